@@ -1,0 +1,1 @@
+"""The agent that drives a device with skills."""

@@ -1,0 +1,1 @@
+"""Acting, replaying, judging and revising, under the rules of a real phone."""

@@ -1,0 +1,1 @@
+"""The Device and Environment seams, and their implementations."""

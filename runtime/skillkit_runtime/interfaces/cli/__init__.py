@@ -1,0 +1,26 @@
+"""The `skillkit` command. Each command imports what it needs when it runs, so that --help is instant."""
+
+import sys
+
+import typer
+
+from skillkit.errors import SkillkitError
+from skillkit_runtime.interfaces.cli import authoring, history, phones, running, searching, sharing
+from skillkit_runtime.interfaces.cli.output import complain
+
+app = typer.Typer(
+    help="Do a task on a phone once, keep the skill in git, and replay it with no model.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for module in (running, searching, authoring, history, sharing, phones):
+    app.add_typer(module.commands)
+
+
+def main() -> None:
+    try:
+        app(prog_name="skillkit")
+    except SkillkitError as error:
+        complain(error, as_json="--json" in sys.argv)
+        sys.exit(error.exit_code)

@@ -1,0 +1,104 @@
+"""The one record of what was done on a device, by whoever did it."""
+
+from __future__ import annotations
+
+import secrets
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator, SerializationInfo, ValidationInfo
+
+from skillkit.slots import Value
+from skillkit.ui.action import Action
+from skillkit.ui.element import Element
+from skillkit.ui.screen import Screen
+from skillkit_runtime.models.base import Usage
+
+Actor = Literal["model", "flow", "person", "script", "host"]
+Status = Literal["succeeded", "failed", "stopped"]
+
+
+def _load(value: Screen | str, info: ValidationInfo) -> Screen:
+    return value if isinstance(value, Screen) else (info.context or {})["load"](value)
+
+
+def _store(screen: Screen, info: SerializationInfo) -> str:
+    return str((info.context or {})["store"](screen))
+
+
+# In JSON a screen is the name of its XML file. The store passes the two functions as context.
+StoredScreen = Annotated[Screen, PlainValidator(_load), PlainSerializer(_store, when_used="json")]
+
+
+class Step(BaseModel):
+    screen: StoredScreen
+    """What the device showed just before the action."""
+    action: Action
+    after: StoredScreen | None = None
+    """What it settled on afterwards. None if the device was lost, so the outcome is unknown."""
+    by: Actor = "person"
+    secret: str | None = None
+    """The name of the secret that was typed. The action then holds a mask."""
+    irreversible: bool | None = None
+    note: str = ""
+    """The model's reasoning, or the flow's step in words."""
+    handover: str = ""
+    """What a person was asked to do by hand just before this step."""
+    picture: str | None = None
+    """The file name of a screenshot of `screen`."""
+
+    @property
+    def target(self) -> Element | None:
+        if self.action.point is None:
+            return None
+        return (self.screen.scroller_at if self.action.type == "scroll" else self.screen.at)(
+            *self.action.point
+        )
+
+    @property
+    def changed_nothing(self) -> bool:
+        return self.after is not None and self.after.state == self.screen.state
+
+
+class Episode(BaseModel):
+    """One attempt or demonstration."""
+
+    steps: list[Step] = []
+    end: StoredScreen | None = None
+    answer: str | None = None
+    succeeded: bool | None = None
+    """None where nothing has judged it, as in a plain recording."""
+    diagnosis: str = ""
+
+    @property
+    def screens(self) -> list[Screen]:
+        seen = [screen for step in self.steps for screen in (step.screen, step.after)]
+        return [screen for screen in dict.fromkeys([*seen, self.end]) if screen]
+
+
+def _new_id() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+
+
+class Trace(BaseModel):
+    format: Literal[1] = 1
+    id: str = Field(default_factory=_new_id)
+    started: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    instruction: str = ""
+    device: str = ""
+    platform: str = "android"
+    model: str | None = None
+    library: str | None = None
+    skill: str | None = None
+    args: dict[str, Value] = {}
+    status: Status | None = None
+    """None while the run goes on, and so after a kill."""
+    reason: str = ""
+    episodes: list[Episode] = []
+    usage: Usage = Usage()
+    seconds: float = 0.0
+    commits: list[str] = []
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for episode in self.episodes for step in episode.steps]

@@ -1,0 +1,1 @@
+"""Simulated apps, and the virtual phone that serves them."""

@@ -1,0 +1,1 @@
+"""Many skills in a git repository: history, sources and retrieval."""

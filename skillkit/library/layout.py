@@ -1,0 +1,21 @@
+"""Where skills lie inside a library's folder."""
+
+import os
+from pathlib import Path
+
+from skillkit.skill.skill import METADATA
+
+SKILLS = "skills"
+
+
+def skill_folders(root: Path) -> dict[str, str]:
+    """Name to path, for every folder with a metadata.json directly in `root` or in its skills/ folder.
+
+    Plain strings, because a library may hold ten thousand and this runs on every search."""
+    return {
+        entry.name: entry.path
+        for parent in (root, root / SKILLS)
+        if parent.is_dir()
+        for entry in os.scandir(parent)
+        if not entry.name.startswith(".") and os.path.lexists(f"{entry.path}/{METADATA}")
+    }

@@ -1,0 +1,39 @@
+"""metadata.json: what retrieval sees of a skill."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+ID_PATTERN = r"^[^\W_][\w-]{0,63}$"
+
+
+class Metadata(BaseModel):
+    """Keys that this version does not know are kept."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", use_attribute_docstrings=True)
+
+    format: Literal[1]
+    id: Annotated[str, Field(pattern=ID_PATTERN)]
+    """The name of the skill's folder."""
+    intent: Annotated[str, Field(min_length=1)]
+    apps: list[str] = []
+    """Apps by the label that people know them by."""
+    platform: str = "android"
+    keywords: list[str] = []
+    status: Literal["draft", "verified"] = "draft"
+    arguments: dict[str, Any] = {"type": "object", "properties": {}}
+    """JSON Schema of an object."""
+    phrasings: list[str] = []
+    """Instructions that mean this skill, with a {slot} for each argument."""
+    packages: list[str] = []
+    """The packages or origins that a replay may touch."""
+    frozen: bool = False
+    """A frozen skill is never repaired or revised."""
+
+    @property
+    def properties(self) -> dict[str, dict[str, Any]]:
+        return dict(self.arguments.get("properties", {}))
+
+    @property
+    def required(self) -> list[str]:
+        return list(self.arguments.get("required", []))

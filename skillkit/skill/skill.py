@@ -1,0 +1,105 @@
+"""A skill as a value: the text of its files. An edit gives a new one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from skillkit.skill.flow import Flow, Locators
+from skillkit.skill.formats import SkillFileError, parse, render
+from skillkit.skill.metadata import Metadata
+from skillkit.storage import decode
+
+METADATA, FLOW, LOCATORS = "metadata.json", "flow.yaml", "a11y/locators.yaml"
+PLAN, BACKUP, RECOVER = DOCUMENTS = ("plan.md", "backup.md", "recover.md")
+FAILURES = "failure_examples"
+MAX_FILE_BYTES = 256_000
+
+_FAILURE = re.compile(rf"{FAILURES}/\w[\w .-]*\.md")
+
+
+def is_skill_file(name: str) -> bool:
+    """Whether a path inside a skill's folder is part of the format. Other files are left alone."""
+    return name in (METADATA, FLOW, LOCATORS, *DOCUMENTS) or _FAILURE.fullmatch(name) is not None
+
+
+def file_text(name: str, data: bytes) -> str:
+    if len(data) > MAX_FILE_BYTES:
+        raise SkillFileError(name, f"larger than {MAX_FILE_BYTES:,} bytes")
+    try:
+        return re.sub(r"\r\n?", "\n", decode(data))
+    except UnicodeDecodeError as error:
+        raise SkillFileError(name, "not Unicode text; save it as UTF-8") from error
+
+
+def read_file(folder: Path, name: str) -> str:
+    path = folder / name
+    if path.is_symlink() or (path.parent != folder and path.parent.is_symlink()) or not path.is_file():
+        raise SkillFileError(name, "must be an ordinary file, not a link")
+    with path.open("rb") as file:
+        return file_text(name, file.read(MAX_FILE_BYTES + 1))
+
+
+@dataclass(frozen=True)
+class Skill:
+    files: Mapping[str, str]
+
+    @classmethod
+    def load(cls, folder: Path) -> Skill:
+        paths = sorted((*folder.glob("*"), *folder.glob("*/*")))
+        names = filter(is_skill_file, (path.relative_to(folder).as_posix() for path in paths))
+        try:
+            return cls({name: read_file(folder, name) for name in names}).validated()
+        except SkillFileError as error:
+            raise SkillFileError(str(folder / error.file), error.problem, error.line) from error
+
+    @classmethod
+    def new(cls, metadata: Metadata, plan: str) -> Skill:
+        return cls({METADATA: render(metadata, METADATA), PLAN: plan})
+
+    def validated(self) -> Skill:
+        """This skill, or a SkillFileError for the first file that is missing or malformed."""
+        for name in (METADATA, PLAN):
+            if name not in self.files:
+                raise SkillFileError(name, "missing; every skill needs this file")
+        _ = self.metadata, self.flow, self.locators
+        return self
+
+    @property
+    def id(self) -> str:
+        return self.metadata.id
+
+    @cached_property
+    def metadata(self) -> Metadata:
+        return parse(Metadata, METADATA, self.files[METADATA])
+
+    @cached_property
+    def flow(self) -> Flow | None:
+        return parse(Flow, FLOW, self.files[FLOW]) if FLOW in self.files else None
+
+    @cached_property
+    def locators(self) -> Locators:
+        return (
+            parse(Locators, LOCATORS, self.files[LOCATORS]) if LOCATORS in self.files else Locators(format=1)
+        )
+
+    @property
+    def failures(self) -> list[str]:
+        """The failure examples' file names, oldest first."""
+        return sorted(name for name in self.files if name.startswith(FAILURES))
+
+    def with_files(self, changes: Mapping[str, str | None]) -> Skill:
+        """None removes a file."""
+        return Skill({name: text for name, text in {**self.files, **changes}.items() if text is not None})
+
+    def with_metadata(self, **changes: object) -> Skill:
+        metadata = self.metadata.model_copy(update=changes)
+        return self if metadata == self.metadata else self.with_files({METADATA: render(metadata, METADATA)})
+
+    def with_flow(self, flow: Flow, locators: Locators) -> Skill:
+        """A file whose meaning is unchanged keeps its text, and so its author's comments."""
+        pairs = {FLOW: (flow, self.flow), LOCATORS: (locators, self.locators)}
+        return self.with_files({name: render(new, name) for name, (new, old) in pairs.items() if new != old})

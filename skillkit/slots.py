@@ -1,0 +1,112 @@
+"""Templates such as `Email {name}`: the form in which a skill holds a value without holding it."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from skillkit.errors import UsageError
+
+Value = str | int | float | bool | list[str]
+Values = Mapping[str, Value]
+
+ANYTHING = "{*}"
+_TOKEN = re.compile(r"\{\{|\}\}|\{(\w+|\*)\}")
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts that put no space between words.
+_LETTER = rf"[^\W_{_UNSPACED}]"
+# A hyphen, apostrophe, dot or colon inside a word or number does not end it: Ann-Marie, 7:30, a.b@c.
+_WORD_EDGE = rf"(?!(?<={_LETTER})[-'’.:@]?{_LETTER}|(?<={_LETTER}[-'’.:@]){_LETTER})"
+_POSSESSIVE_OR_EXTENSION = r"(?=['’]s\b|\.[a-z][a-z0-9]{1,3}$)"
+
+
+def tidy(text: str) -> str:
+    """Text as a reader sees it: composed, with single spaces and no direction marks."""
+    if not text.isascii():
+        text = re.sub("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]", "", text)
+        text = unicodedata.normalize("NFC", text)
+    return " ".join(text.split())
+
+
+def as_text(value: Value) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return ", ".join(value) if isinstance(value, list) else str(value)
+
+
+def escape(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def names(template: str) -> list[str]:
+    return [name for name in _TOKEN.findall(template) if name not in ("", "*")]
+
+
+def parts(template: str) -> list[str]:
+    """Literal text at the even positions, and the slot names between them at the odd ones."""
+    result, end = [""], 0
+    for token in _TOKEN.finditer(template):
+        result[-1] += template[end : token.start()]
+        end = token.end()
+        if token[1]:
+            result += [token[1], ""]
+        else:
+            result[-1] += token[0][0]
+    result[-1] += template[end:]
+    return result
+
+
+def _text_of(name: str, values: Values) -> str:
+    if name not in values:
+        raise UsageError(f"No value for {{{name}}}. Give one with --arg {name}=VALUE.")
+    return as_text(values[name])
+
+
+def fill(template: str, values: Values) -> str:
+    return "".join(_text_of(part, values) if i % 2 else part for i, part in enumerate(parts(template)))
+
+
+def whole(text: str) -> str:
+    """A regular expression for `text` where it is not part of a longer word: Ann, but not in Anna."""
+    return rf"{_WORD_EDGE}{re.escape(text)}(?:{_WORD_EDGE}|{_POSSESSIVE_OR_EXTENSION})"
+
+
+def occurs(value: str, text: str) -> bool:
+    """Whether `text` holds `value` as whole words, in any letter case."""
+    return bool(value) and re.search(whole(tidy(value)), tidy(text), re.IGNORECASE) is not None
+
+
+def fits(template: str, text: str, values: Values, *, any_case: bool = False) -> bool:
+    """Whether `text` is exactly the filled template, where `{*}` stands for any further words or none."""
+    pieces = [tidy(fill(piece, values)) for piece in template.split(ANYTHING)]
+    pattern = ".*".join(whole(piece) if piece else "" for piece in pieces)
+    return re.fullmatch(pattern, tidy(text), re.IGNORECASE if any_case else 0) is not None
+
+
+def slotted(text: str, values: Values, *, any_case: bool = False) -> str:
+    """The template that gives `text` back: each value in it, longest first, becomes its slot."""
+    slots = {as_text(value): name for name, value in reversed(list(values.items())) if as_text(value).strip()}
+    if not slots:
+        return escape(text)
+    ordered = sorted(slots, key=len, reverse=True)
+    pattern = "|".join(f"({whole(value)})" for value in ordered) + "|[{}]"
+    return re.sub(
+        pattern,
+        lambda found: f"{{{slots[ordered[found.lastindex - 1]]}}}" if found.lastindex else found[0] * 2,
+        text,
+        flags=re.IGNORECASE if any_case else 0,
+    )
+
+
+def shape(value: str) -> str:
+    """A stand-in that keeps a value's form and none of its content: `Kevin 7:30` gives `Xxxxx 0:00`."""
+    stand_ins = {
+        "Lu": "X",
+        "Lt": "X",
+        "Ll": "x",
+        "Lm": "x",
+        "Lo": "某",
+        "Nd": "0",
+        "So": "*",
+        "Mn": "",
+        "Mc": "",
+    }
+    return "".join(stand_ins.get(unicodedata.category(character), character) for character in value)

@@ -1,0 +1,1 @@
+"""Screens, elements, locators and actions: the vocabulary of everything else."""

@@ -1,0 +1,54 @@
+"""The compact text form of a screen."""
+
+import json
+from collections.abc import Callable, Sequence
+
+from skillkit.slots import tidy
+from skillkit.ui.element import SETTABLE, Element
+
+
+def listed(elements: Sequence[Element]) -> list[Element]:
+    """The elements that get a line of their own."""
+    absorbed = {part for element in elements if element.tappable for part in element.owned[1:]}
+    return [
+        element
+        for element in elements
+        if element.tappable
+        or element.scrollable
+        or (
+            element not in absorbed and (element.own_texts or element.checkable or element.role == "progress")
+        )
+    ]
+
+
+def line(element: Element) -> str:
+    """One element in words, such as `field To = "ann@example.com"` or `switch off Wi-Fi`."""
+    parts = element.owned if element.tappable else (element,)
+    words = ["scrolls"] if element.scrollable else []
+    if element.role in ("field", "progress") or element.role in SETTABLE:
+        words.append("password" if element.password else element.role)
+    words += [f"{part.role} {'on' if part.checked else 'off'}" for part in parts if part.checkable]
+    name = next((part.id for part in parts if part.id), "")
+    words.append(" | ".join(element.texts) or (f"#{name}" if name else "" if words else "icon"))
+    if element.role == "field":
+        words.append(f"= {json.dumps(element.entered, ensure_ascii=False)}")
+    words += [f"= {part.text}" for part in parts if part.role in ("slider", "progress") and part.text]
+    if element.selected:
+        words.append("(selected)")
+    if not element.enabled:
+        words.append("(disabled)")
+    return " ".join(filter(None, words))
+
+
+def describe(
+    package: str, elements: Sequence[Element], reachable: Callable[[Element], bool], status: Sequence[str]
+) -> str:
+    """Controls are numbered in square brackets, and plain text in round ones."""
+    lines = [f"app {package}" if elements else f"app {package} (nothing in the accessibility tree)"]
+    for number, element in enumerate(elements, 1):
+        mark = f"[{number}]" if element.tappable or element.scrollable else f"({number})"
+        covered = element.tappable and bool(element.texts) and not element.children and not reachable(element)
+        lines.append(f"{mark} {line(element)}{' (covered)' if covered else ''}")
+    if status:
+        lines.append(f"status bar: {tidy(' | '.join(status))}")
+    return "\n".join(lines)
