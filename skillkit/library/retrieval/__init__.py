@@ -1,0 +1,1 @@
+"""Finding the skill for an instruction, with no model."""

@@ -1,0 +1,115 @@
+"""Values for a skill's arguments: typed, completed and validated by its JSON Schema."""
+
+import math
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from skillkit.errors import UsageError
+from skillkit.skill.metadata import Metadata
+from skillkit.slots import Value, as_text
+
+Schema = Mapping[str, Any]
+
+_SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+# "1,000" and "1.000" are each a thousand in one country and one in another; only the point is read.
+_NUMBER = re.compile(r"[-+]?(\d{1,300}|\d{0,300}\.\d+)")
+_ITEM = re.compile(
+    r"""\s*(?:"([^"]*)"|“([^”]*)”|'(.*?)'|(.*?))\s*(?:[,;，、]\s*(?:and\s)?|\sand\s|\Z)""", re.S
+)
+_ANNOTATIONS = {"title", "description", "examples", "default"}
+
+
+def schema_of(metadata: Metadata, name: str) -> Schema:
+    """An argument's schema, with a reference to one of the skill's own definitions followed."""
+    schema = metadata.properties[name]
+    if local := re.fullmatch(r"#/(\$defs|definitions)/([^/]+)", str(schema.get("$ref"))):
+        return {**metadata.arguments.get(local[1], {}).get(local[2], {}), **schema}
+    return schema
+
+
+def items(text: str) -> list[str]:
+    """The members of "a, b and c". Quotes keep a member whole."""
+    return [item for groups in _ITEM.findall(text) if (item := "".join(groups))]
+
+
+def _typed(schema: Schema, value: Value) -> Value:
+    """`value` in the schema's type, or unchanged where it has no such reading."""
+    declared = schema.get("type", [])
+    types = [declared] if isinstance(declared, str) else declared
+    if not isinstance(value, str):
+        return as_text(value) if types == ["string"] and type(value) in (int, float) else value
+    word = value.strip().casefold()
+    if value not in (choices := schema.get("enum", [])):
+        for choice in choices:
+            if isinstance(choice, str | int | float) and as_text(choice).casefold() == word:
+                return choice
+    if "string" in types:
+        return value
+    if "array" in types:
+        member = schema.get("items")
+        return [as_text(_typed(member, item)) if isinstance(member, dict) else item for item in items(value)]
+    if "boolean" in types and word in _SWITCH:
+        return _SWITCH[word]
+    if {"integer", "number"} & set(types) and _NUMBER.fullmatch(word):
+        with suppress(ValueError):
+            return int(word)
+        return float(word)
+    return value
+
+
+def _validate(metadata: Metadata, values: Mapping[str, Value]) -> None:
+    from jsonschema import Draft202012Validator, SchemaError
+    from jsonschema.exceptions import best_match
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+
+    schema = {**metadata.arguments, "required": []}
+    # An empty registry has no way to fetch, so a $ref can only point inside the schema.
+    validator = Draft202012Validator(
+        schema, registry=Registry(), format_checker=Draft202012Validator.FORMAT_CHECKER
+    )
+    try:
+        Draft202012Validator.check_schema(schema)
+        error = best_match(validator.iter_errors(dict(values)))
+    except (SchemaError, Unresolvable, RecursionError) as cause:
+        problem = str(cause).splitlines()[0]
+        raise UsageError(f"The arguments of {metadata.id} have an unusable schema: {problem}") from cause
+    if error:
+        name = error.absolute_path[0] if error.absolute_path else ", ".join(values)
+        raise UsageError(f"Argument {name}: {error.message}.")
+
+
+def _plain_text_suffices(metadata: Metadata, values: Mapping[str, Value]) -> bool:
+    """Most arguments are unconstrained text, and jsonschema takes long to import."""
+    return metadata.arguments.keys() <= {"type", "properties", "required"} and all(
+        isinstance(value, str)
+        and all(key in _ANNOTATIONS or (key, rule) == ("type", "string") for key, rule in rules.items())
+        for name, value in values.items()
+        for rules in [metadata.properties[name]]
+    )
+
+
+def bind(metadata: Metadata, given: Mapping[str, Value]) -> dict[str, Value]:
+    """The given values and the defaults, typed and valid. Required ones may still be `missing`."""
+    schemas = {name: schema_of(metadata, name) for name in metadata.properties}
+    if unknown := sorted(given.keys() - schemas.keys()):
+        raise UsageError(
+            f"{metadata.id} has no argument {unknown[0]}. It takes: {', '.join(schemas) or 'none'}."
+        )
+    values = {
+        name: _typed(schema, value)
+        for name, schema in schemas.items()
+        if (value := given.get(name, schema.get("default"))) is not None
+    }
+    for name, value in values.items():
+        if isinstance(value, float) and not math.isfinite(value):
+            raise UsageError(f"Argument {name}: {value} is not a number.")
+    if not _plain_text_suffices(metadata, values):
+        _validate(metadata, values)
+    return values
+
+
+def missing(metadata: Metadata, values: Mapping[str, Value]) -> list[str]:
+    return [name for name in metadata.required if name not in values]
