@@ -1,0 +1,1 @@
+"""A phone that lives in this process: six apps, seeded tasks and their checkers."""
