@@ -71,19 +71,25 @@ def whole(text: str) -> str:
 
 def occurs(value: str, text: str) -> bool:
     """Whether `text` holds `value` as whole words, in any letter case."""
-    return bool(value) and re.search(whole(tidy(value)), tidy(text), re.IGNORECASE) is not None
+    return bool(value.strip()) and fits("{*}{value}{*}", text, {"value": value}, any_case=True)
 
 
 def fits(template: str, text: str, values: Values, *, any_case: bool = False) -> bool:
     """Whether `text` is exactly the filled template, where `{*}` stands for any further words or none."""
-    pieces = [tidy(fill(piece, values)) for piece in template.split(ANYTHING)]
-    pattern = ".*".join(whole(piece) if piece else "" for piece in pieces)
-    return re.fullmatch(pattern, tidy(text), re.IGNORECASE if any_case else 0) is not None
+    pieces, text = [tidy(fill(piece, values)) for piece in template.split(ANYTHING)], tidy(text)
+    if any_case:
+        pieces, text = [piece.casefold() for piece in pieces], text.casefold()
+    if len(pieces) == 1:
+        return text == pieces[0]
+    if not all(piece in text for piece in pieces):
+        return False
+    return re.fullmatch(".*".join(whole(piece) if piece else "" for piece in pieces), text) is not None
 
 
 def slotted(text: str, values: Values, *, any_case: bool = False) -> str:
     """The template that gives `text` back: each value in it, longest first, becomes its slot."""
-    slots = {as_text(value): name for name, value in reversed(list(values.items())) if as_text(value).strip()}
+    slots = {as_text(value): name for name, value in reversed(list(values.items()))}
+    slots = {value: name for value, name in slots.items() if value.strip() and value.lower() in text.lower()}
     if not slots:
         return escape(text)
     ordered = sorted(slots, key=len, reverse=True)

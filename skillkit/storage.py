@@ -3,9 +3,14 @@
 import json
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_data_path
+
+from skillkit.errors import UsageError
 
 
 def home(*folders: str) -> Path:
@@ -20,6 +25,29 @@ def home(*folders: str) -> Path:
 def decode(data: bytes, errors: str = "strict") -> str:
     """Text from UTF-8, -16 or -32, with or without a byte-order mark."""
     return data.decode(json.detect_encoding(data), errors)
+
+
+def load_state(name: str) -> dict[str, Any]:
+    """A small record under SKILLKIT_HOME. Empty if it was never saved."""
+    path = home() / f"{name}.json"
+    try:
+        stored = json.loads(path.read_bytes()) if path.exists() else {"format": 1, name: {}}
+        if stored["format"] != 1:
+            raise UsageError(f"{path} needs a newer skillkit.")
+        return dict(stored[name])
+    except (ValueError, KeyError, TypeError) as error:
+        raise UsageError(f"{path} is damaged. Mend or delete it.") from error
+
+
+@contextmanager
+def edit_state(name: str) -> Iterator[dict[str, Any]]:
+    """Change such a record, one process at a time. It is on the disk when the block ends."""
+    from filelock import FileLock
+
+    with FileLock(home() / f"{name}.lock"):
+        state = load_state(name)
+        yield state
+        write_private(home() / f"{name}.json", json.dumps({"format": 1, name: state}, indent=1).encode(), durable=True)
 
 
 def write_private(path: Path, data: bytes, *, durable: bool = False) -> None:

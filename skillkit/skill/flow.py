@@ -81,12 +81,15 @@ class FlowStep(_Part):
     open: list[str] = []
     """Locators of menus, tabs or sections to open in turn until the target is found."""
     optional: bool = False
-    """Skip the step when its target is not there."""
+    """Skip the step when its target is not there, or an argument that it needs was not given."""
     irreversible: bool | None = None
     """Left out when nobody has classified the step."""
     checks: list[Check] = []
     """What must be true just before the step."""
     steps: list[FlowStep] = []
+    """What a repeat does for each item."""
+    between: list[FlowStep] = []
+    """What a repeat does to get from one item to the next."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -103,7 +106,7 @@ class FlowStep(_Part):
 
     def __str__(self) -> str:
         """The step in words."""
-        words = [self.do.replace("_", " "), self.target, self.file, self.path]
+        words: list[object] = [self.do.replace("_", " "), self.target, self.file, self.path]
         words += [self.value and f'"{self.value}"', self.secret and f"secret {self.secret}"]
         words += [self.over and f"over {{{self.over}}}", self.into and f"into {{{self.into}}}"]
         words += [
@@ -126,7 +129,7 @@ class Interruption(_Part):
 def flattened(steps: Sequence[FlowStep]) -> Iterator[FlowStep]:
     for step in steps:
         yield step
-        yield from flattened(step.steps)
+        yield from flattened([*step.steps, *step.between])
 
 
 class Flow(_Part):

@@ -34,7 +34,7 @@ def line_of(text: str, path: tuple[int | str, ...]) -> int:
 class _Loader(yaml.BaseLoader):
     """Every scalar stays text until the schema types it, so `on`, `no` and `7:30` mean what they say."""
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: Any, index: Any) -> Any:
         if self.check_event(yaml.AliasEvent):
             raise yaml.MarkedYAMLError(problem="aliases are not supported", problem_mark=self.get_mark())
         return super().compose_node(parent, index)

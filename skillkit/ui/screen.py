@@ -21,14 +21,11 @@ def _digest(value: object) -> str:
     return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def _hit(element: Element, x: float, y: float) -> Element | None:
-    """Android's dispatch: the frontmost child first, and a touch that nothing takes passes through."""
-    if not element.bounds.holds(x, y):
-        return None
-    for child in reversed(sorted(element.children, key=lambda child: child.drawing_order)):
-        if found := _hit(child, x, y):
-            return found
-    return element if element.tappable else None
+def _painted(element: Element) -> Iterator[Element]:
+    """The order of drawing: what comes later lies on top."""
+    yield element
+    for child in sorted(element.children, key=lambda child: child.drawing_order):
+        yield from _painted(child)
 
 
 class Screen:
@@ -52,8 +49,8 @@ class Screen:
         status = [part.text for bar in bars for part in bar.walk() if part.text]
         return describe(self.package, self.numbered, lambda element: self.reach(element) is not None, status)
 
-    def rewritten(self, change: Callable[[str], str]) -> Screen:
-        """A copy with every text, description and hint passed through `change`."""
+    def rewritten(self, change: Callable[[str], str] = str, *, without: Element | None = None) -> Screen:
+        """A copy with every text, description and hint passed through `change`, and perhaps one element less."""
 
         def copy(element: Element) -> Element:
             return replace(
@@ -61,7 +58,7 @@ class Screen:
                 text=change(element.text),
                 description=change(element.description),
                 hint=change(element.hint),
-                children=[copy(child) for child in element.children],
+                children=[copy(child) for child in element.children if child is not without],
             )
 
         return Screen([copy(window) for window in self.windows], self.rotation)
@@ -81,8 +78,8 @@ class Screen:
     @cached_property
     def dialog(self) -> Element | None:
         """A window with buttons that lies over another. While it shows, nothing behind it takes a tap."""
-        front, *behind = self.app_windows or [None]
-        if front and any(window.bounds.holds(*front.bounds.centre) for window in behind):
+        if any(behind.bounds.holds(*self.app_windows[0].bounds.centre) for behind in self.app_windows[1:]):
+            front = self.app_windows[0]
             return front if any(part.role == "button" for part in front.walk()) else None
         return None
 
@@ -131,10 +128,14 @@ class Screen:
         )
 
     @cached_property
+    def frame(self) -> frozenset[tuple[str, str]]:
+        """The roles and ids of what stays put while the data changes."""
+        return frozenset((e.role, e.id) for e in self.elements if (e.tappable or e.id) and not self.rows.around(e))
+
+    @cached_property
     def page(self) -> str:
         """Equal for two screens that are the same page of an app, whatever data they show."""
-        frame = {(e.role, e.id) for e in self.elements if (e.tappable or e.id) and not self.rows.around(e)}
-        return _digest((self.package, sorted(frame)))
+        return _digest((self.package, sorted(self.frame)))
 
     @property
     def busy(self) -> bool:
@@ -146,9 +147,14 @@ class Screen:
         window = next((window for window in self.windows if window.bounds.holds(x, y)), None)
         if window is None or (self.dialog and window is not self.dialog and window in self.app_windows):
             return None
-        under = [element for element in window.walk() if element.bounds.holds(x, y)]
-        innermost = min(reversed(under), key=lambda element: (not element.own_texts, element.bounds.area))
-        return _hit(window, x, y) or innermost
+        under = [element for element in self._front_first[window] if element.bounds.holds(x, y)]
+        # A touch passes through whatever does not take it.
+        control = next((element for element in under if element.tappable), None)
+        return control or min(under, key=lambda element: (not element.own_texts, element.bounds.area))
+
+    @cached_property
+    def _front_first(self) -> dict[Element, list[Element]]:
+        return {window: list(_painted(window))[::-1] for window in self.windows}
 
     def reach(self, element: Element) -> tuple[int, int] | None:
         """A point at which a tap lands on `element`, or None if it is covered."""

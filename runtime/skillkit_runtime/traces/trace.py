@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import secrets
 from datetime import UTC, datetime
 from typing import Annotated, Literal
@@ -40,6 +41,8 @@ class Step(BaseModel):
     secret: str | None = None
     """The name of the secret that was typed. The action then holds a mask."""
     irreversible: bool | None = None
+    judged: bool = False
+    """The actor says that the choice or text came from judgement, so it must not be replayed as it is."""
     note: str = ""
     """The model's reasoning, or the flow's step in words."""
     handover: str = ""
@@ -54,6 +57,18 @@ class Step(BaseModel):
         return (self.screen.scroller_at if self.action.type == "scroll" else self.screen.at)(
             *self.action.point
         )
+
+    def __str__(self) -> str:
+        """The action in words, without the actor's reasoning."""
+        action, target = self.action, self.target
+        given = (getattr(action, name) for name in ("app", "key", "direction", "file", "path") if name in action.model_fields_set)
+        words = [action.type.replace("_", " "), *given]
+        if action.type == "type":
+            words.append(f"secret {self.secret} into" if self.secret else f"{json.dumps(action.text, ensure_ascii=False)} into")
+        if action.point and action.type != "scroll":
+            name = target and (" | ".join(target.texts[:2]) or (target.id and f"#{target.id}"))
+            words.append(f'"{name[:80]}"' if name else f"at {action.x},{action.y}")
+        return " ".join(words)
 
     @property
     def changed_nothing(self) -> bool:
