@@ -1,0 +1,1 @@
+"""An Android phone, driven through adb and uiautomator2."""

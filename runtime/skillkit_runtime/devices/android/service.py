@@ -1,0 +1,164 @@
+"""The uiautomator2 server on the phone. Reads may be tried again; an action is sent once."""
+
+import atexit
+import logging
+import time
+from collections.abc import Callable, Iterator
+from http.client import HTTPException
+from typing import Any, TypeVar
+
+from adbutils import AdbError
+from uiautomator2 import core, exceptions
+
+from skillkit.errors import SkillkitError, UsageError
+from skillkit.ui.screen import Screen
+from skillkit_runtime.devices.android.adb import Link
+from skillkit_runtime.devices.base import ActionRefused, DeviceLost
+
+Result = TypeVar("Result")
+
+FAILURES = (AdbError, OSError, EOFError, ValueError, HTTPException, exceptions.BaseException)
+PATIENCE = 3.0
+_DEPTH = 200  # The default of 50 silently drops the deeper nodes of web and React Native views.
+_START_SECONDS = 30
+
+# Its debug messages hold every request, typed passwords included.
+logging.getLogger(core.__name__).setLevel(logging.INFO)
+
+
+def polls(seconds: float) -> Iterator[None]:
+    """Turns of a loop that waits for something: quick ones first."""
+    deadline, pause = time.monotonic() + seconds, 0.002
+    while time.monotonic() < deadline:
+        yield
+        time.sleep(pause)
+        pause = min(pause * 2, 0.05)
+
+
+class _Process(core.BasicUiautomatorServer):  # type: ignore[misc]
+    """Ends with the shell stream that started it, so a kill of this program stops it too."""
+
+    def _wait_ready(self) -> None:
+        for _ in polls(_START_SECONDS):
+            ended = self._process.pool() is not None
+            if b"already registered" in self._process.output:
+                self.stop_uiautomator(wait=False)
+                raise UsageError(
+                    "Another tool holds the phone's automation service. Stop Appium, Maestro, "
+                    "`uiautomator` or the layout inspector, or restart the phone."
+                )
+            if ended:
+                break
+            if self._check_alive():
+                return
+        self.stop_uiautomator(wait=False)
+        raise UsageError("uiautomator2 did not start on the phone. Restart the phone and try again.")
+
+
+class Service:
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self.latest: Screen | None = None
+        """The last dump."""
+        self._process: _Process | None = None
+
+    def start(self) -> None:
+        self._process = self.retrying(lambda: _Process(self.link))
+
+    def stop(self) -> None:
+        if self._process:
+            atexit.unregister(self._process.stop_uiautomator)
+            self._process.stop_uiautomator(wait=False)
+            self._process = None
+
+    def dump(self) -> Screen:
+        def once() -> Screen:
+            try:
+                return Screen.from_xml(self._call("dumpWindowHierarchy", False, _DEPTH) or "")
+            except UsageError as error:
+                raise ValueError from error
+
+        self.latest = self.retrying(once)
+        return self.latest
+
+    def until(self, wanted: Callable[[Screen], object], seconds: float = PATIENCE) -> Screen:
+        """The first screen that is wanted, else the last one seen."""
+        for _ in polls(seconds):
+            if wanted(screen := self.dump()):
+                return screen
+        return self.dump()
+
+    def read(self, method: str, *params: object) -> Any:
+        return self.retrying(lambda: self._call(method, *params))
+
+    def ask(self, line: str) -> str:
+        """The output of a shell line that changes nothing."""
+        return self.retrying(lambda: str(self.link.shell(line)))
+
+    def send(self, method: str, *params: object) -> None:
+        """The library's errors quote the request, so none of them is chained or shown."""
+        try:
+            done = self._call(method, *params)
+        except FAILURES as error:
+            raise _outcome(error) from None
+        if done is False:
+            raise DeviceLost("The phone did not confirm the action, which may or may not have happened.")
+
+    def run(self, *words: str) -> str:
+        """Send a shell command that acts, once. The words stay data."""
+        try:
+            connection = self.link.open_shell(words)
+            with connection:
+                return str(connection.read_until_close())
+        except FAILURES as error:
+            raise _outcome(error) from None
+
+    def _call(self, method: str, *params: object) -> Any:
+        try:
+            return core._jsonrpc_call(self.link, core.DEFAULT_SERVER_PORT, method, params, 0, False)
+        except exceptions.HTTPError as error:
+            if not (_never_sent(error) and self._revive()):
+                raise
+        return core._jsonrpc_call(self.link, core.DEFAULT_SERVER_PORT, method, params, 0, False)
+
+    def _revive(self) -> bool:
+        if self._process is None:
+            return False
+        try:
+            self._process.stop_uiautomator(wait=False)
+            self._process.start_uiautomator()
+        except (*FAILURES, UsageError):
+            return False
+        return True
+
+    def retrying(self, read: Callable[[], Result]) -> Result:
+        for pause in (0.0, 0.05, 0.3):
+            time.sleep(pause)
+            try:
+                return read()
+            except FAILURES as error:
+                cause = type(error).__name__
+                if "Timeout" in cause:
+                    break
+                if isinstance(error, exceptions.UiAutomationNotConnectedError):
+                    self._revive()
+        raise DeviceLost(f"The phone stopped answering ({cause}). Check its cable or Wi-Fi.")
+
+
+def _never_sent(error: BaseException) -> bool:
+    return isinstance(error, exceptions.HTTPError) and isinstance(error.__cause__, AdbError)
+
+
+def _outcome(error: BaseException) -> SkillkitError:
+    if _never_sent(error):
+        return ActionRefused("The phone could not be reached, so nothing was sent. Check its cable or Wi-Fi.")
+    if isinstance(error, exceptions.UiObjectNotFoundError):
+        return ActionRefused("The field is no longer on the screen.")
+    if isinstance(error, exceptions.RPCUnknownError) and "SecurityException" in error.args[0]:
+        return ActionRefused(
+            "The phone does not permit this. In its developer options, switch on "
+            "'USB debugging (Security settings)' or 'Disable permission monitoring'."
+        )
+    return DeviceLost(
+        f"The phone stopped answering ({type(error).__name__}). The action may or may not have happened."
+    )
