@@ -16,7 +16,9 @@ from skillkit import slots
 from skillkit.library.retrieval.index import Index
 
 KINDS_WITHOUT_SKILL = ("near_miss", "trap", "unrelated")
-RELEASED_STOPWORDS = "the a an to of in on for and or is be with by at from as this that task user 用户 请 帮我 进行 完成"
+RELEASED_STOPWORDS = (
+    "the a an to of in on for and or is be with by at from as this that task user 用户 请 帮我 进行 完成"
+)
 
 
 def read_lines(path):
@@ -73,7 +75,8 @@ def with_shapes(skills):
     skills = json.loads(json.dumps(skills))
     for schema in (schema for skill in skills for schema in skill["arguments"]["properties"].values()):
         schema["examples"] = [
-            slots.shape(example) if isinstance(example, str) else example for example in schema.get("examples", [])
+            slots.shape(example) if isinstance(example, str) else example
+            for example in schema.get("examples", [])
         ]
     return skills
 
@@ -87,13 +90,16 @@ def labelled_rows(title, skills, queries, failures):
         match, wanted = result.match, query.get("skill")
         if query["kind"] == "same":
             exact = bool(match) and (match.id, match.args) == (wanted, query["args"])
-            outcomes = {"same: right skill and exact arguments (released: skill only)": (exact, reused == wanted)}
+            outcomes = {
+                "same: right skill and exact arguments (released: skill only)": (exact, reused == wanted)
+            }
             outcomes["same: matched wrongly"] = (bool(match) and not exact, reused not in (None, wanted))
             failed = not exact
         elif query["kind"] == "paraphrase":
             rankings = [one.id for one in result.candidates], [name for _, name in theirs]
             outcomes = {
-                f"paraphrase: in the top {top}": [wanted in ranking[:top] for ranking in rankings] for top in (1, 5)
+                f"paraphrase: in the top {top}": [wanted in ranking[:top] for ranking in rankings]
+                for top in (1, 5)
             }
             failed = wanted not in rankings[0] or bool(match)
         else:
@@ -136,7 +142,9 @@ def public_rows(path, failures):
         (root / ".left-out").rename(root / skill["id"])
         counts.update(exact=exact, wrong=bool(result.match) and not exact, stand_in=bool(stand_in))
         if not exact or stand_in:
-            failures.append(f"{path.stem}: {text} {args} -> {result.match or result.refusals}; left out: {stand_in}")
+            failures.append(
+                f"{path.stem}: {text} {args} -> {result.match or result.refusals}; left out: {stand_in}"
+            )
     return f"| {path.stem} | {len(rows)} | {counts['exact']} | {counts['wrong']} | {counts['stand_in']} |"
 
 
@@ -160,10 +168,16 @@ def main():
     print("\n| Public instructions | Of | Exact | Other skill or values | Matched without their skill |")
     print("|---|---|---|---|---|")
     sources = {path: read_lines(path) for path in sorted((options.data / "instructions").glob("*.jsonl"))}
-    templated = [row for rows in sources.values() for row in rows if row["template"] and row["args"] is not None]
+    templated = [
+        row for rows in sources.values() for row in rows if row["template"] and row["args"] is not None
+    ]
     everything = Index([write_library(Path(tempfile.mkdtemp()), template_skills(templated).values())])
     for path, rows in sources.items():
-        print(public_rows(path, failures) if any(row["template"] for row in rows) else foreign_row(path, everything))
+        print(
+            public_rows(path, failures)
+            if any(row["template"] for row in rows)
+            else foreign_row(path, everything)
+        )
     if options.failures:
         print("", *failures, sep="\n")
 

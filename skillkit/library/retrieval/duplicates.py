@@ -1,11 +1,12 @@
 """Skills so alike that they are probably one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations
 
-from skillkit.library.retrieval.phrasings import parse
-from skillkit.library.retrieval.terms import terms
+from skillkit.library.retrieval import grammar, terms
+from skillkit.library.retrieval.phrasings import fold, parse
 from skillkit.skill.metadata import Metadata
 
 
@@ -16,20 +17,20 @@ def near_duplicates(metadatas: Iterable[Metadata]) -> list[tuple[str, str]]:
     groups: defaultdict[object, list[Metadata]] = defaultdict(list)
     shortened = []
     for metadata in metadatas:
-        platform, intent = metadata.platform.casefold(), terms(metadata.intent, keep_common=True)
-        for key in {parse(phrasing).literals for phrasing in metadata.phrasings} | {_gist(intent)}:
+        platform, gist = metadata.platform.casefold(), _gist(metadata.intent)
+        for key in {parse(phrasing).literals for phrasing in metadata.phrasings} | {gist}:
             groups[platform, key].append(metadata)
         # One word more is the same job. One word in place of another (on, off; send, delete) is not.
-        if len(set(_gist(intent))) > 3:
-            gist = _gist(intent)
+        if len(gist) > 3:
             shortened += [((platform, gist[:at] + gist[at + 1 :]), metadata) for at in range(len(gist))]
     pairs = [pair for group in groups.values() for pair in combinations(group, 2)]
     pairs += [(metadata, other) for key, metadata in shortened for other in groups.get(key, [])]
     return sorted({(min(a.id, b.id), max(a.id, b.id)) for a, b in pairs if _same_app(a, b)})
 
 
-def _gist(words: list[str]) -> tuple[str, ...]:
-    return tuple(word for word in words if word not in ("a", "an", "the", "my"))
+def _gist(intent: str) -> tuple[str, ...]:
+    words = [word for word in re.findall(r"\w+", fold(intent)) if word not in grammar.ARTICLES]
+    return tuple(terms.stems(words, terms.language_of(intent)))
 
 
 def _same_app(one: Metadata, other: Metadata) -> bool:

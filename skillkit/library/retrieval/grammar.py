@@ -7,18 +7,16 @@ from stopwords import AVAILABLE_LANGUAGES, get_stopwords
 
 from skillkit.library.retrieval.phrasings import UNSPACED
 
-WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
-
 
 def _words(*lists: str) -> frozenset[str]:
     return frozenset(" ".join(lists).split())
 
 
-# Stop lists say that a word is grammar, but not which kind, and they leave out parts of these classes.
+# Stop lists say that a word is grammar, but not of which class, and each leaves out part of these.
 REFERENCES = _words(
     "it them him her me us this that these those there all both each every everyone everybody everything",
     "everywhere anyone anybody anything anywhere someone somebody something somewhere nobody nothing none",
-    "whoever whatever whichever wherever whenever last latest newest oldest previous next first usual same",
+    "whoever whatever whichever wherever last latest newest oldest previous next first usual same",
     "another others current recent",
     "alle alles allen jeden ihn letzte letzten nächste nächsten todos todas todo cada último última",
     "tous toutes tout chaque dernier dernière tutti ogni ultimo tudo iedereen все всем всех всё",
@@ -31,50 +29,68 @@ TIMES = _words(
     "сегодня завтра вчера 今天 明天 昨天 后天 今晚 今日 明日 昨日 오늘 내일 어제",
 )
 CLAUSE_STARTS = _words(
-    "then also afterwards except excluding unless if instead without",
-    "dann danach außer falls ohne luego después excepto sin puis ensuite sauf sans poi tranne senza depois sem",
+    "then also afterwards except excluding unless if whenever instead without",
+    "dann danach außer falls ohne luego después excepto puis ensuite sauf sans poi tranne senza depois",
     "затем потом кроме если без 然后 并且 之后 以后 顺便 除了 以外 如果 不要 それから してから 그리고 말고 빼고",
 )
-NAME_LINKS = _words("of the & de del della di da do dos du la le van von der den al el bin")
+PREPOSITIONS = _words(
+    "across along among around behind beside besides beyond despite inside like minus near outside per plus",
+    "since till toward towards upon versus via within à de en y con sin sem",
+)
+ANDS = _words("and & und y et e и")
+ARTICLES = _words("a an the my")
+NAME_LINKS = _words("of the de del della di da do dos du la le van von der den al el bin")
+QUOTATIVES = ("saying", "says", "say", "reads", "diciendo", "disant", "说", ":", "：")
 
 # Most Chinese and Japanese stop words of one character also occur in names (中, 上, 大, に). These seldom do.
-_UNSPACED_PARTICLES = "的了和与或并再把给在从我你他她它这那们吗のをとへや"
+_UNSPACED_PARTICLES = "的了和与或并但再把给在从不没别只我你他她它这那哪谁们吗のをとへや"
 
 
 @cache
-def _stop_list(language: str) -> frozenset[str]:
+def stop_list(language: str) -> frozenset[str]:
     return frozenset(word.casefold() for word in get_stopwords(language) if word)
 
 
-def english() -> frozenset[str]:
-    return _stop_list("english")
+@cache
+def _languages_by_word() -> dict[str, list[str]]:
+    languages: dict[str, list[str]] = {}
+    for language in sorted(set(AVAILABLE_LANGUAGES)):
+        for word in stop_list(language):
+            languages.setdefault(word, []).append(language)
+    return languages
+
+
+def likely_languages(sentence: str) -> list[str]:
+    """English, and any language whose stop list accounts for more of the sentence, the likeliest last."""
+    words = {word for word in re.findall(r"[^\W\d_]+", sentence) if word.islower() or not word.isascii()}
+    votes = [language for word in sorted(words) for language in _languages_by_word().get(word.casefold(), [])]
+    likelier = {language for language in set(votes) if votes.count(language) > votes.count("english")}
+    return ["english", *sorted(sorted(likelier), key=votes.count)]
 
 
 def function_words(sentence: str) -> frozenset[str]:
-    """Those of English, and of any language that accounts for more of the sentence than English does."""
-    words = {word for word in WORD.findall(sentence) if word.islower() or not word.isascii()}
-    votes = {language: len(words & _stop_list(language)) for language in AVAILABLE_LANGUAGES}
-    likelier = [_stop_list(language) for language, count in votes.items() if count > votes["english"]]
-    return english().union(REFERENCES, TIMES, CLAUSE_STARTS, *likelier)
+    return REFERENCES.union(
+        TIMES, CLAUSE_STARTS, PREPOSITIONS, ANDS, *map(stop_list, likely_languages(sentence))
+    )
 
 
 @cache
 def _unspaced_pattern(words: frozenset[str]) -> re.Pattern[str]:
-    return re.compile("|".join(word for word in sorted(words) if re.fullmatch(f"[{UNSPACED}\uac00-\ud7a3]+", word)))
+    unspaced = re.compile(f"[{UNSPACED}\uac00-\ud7a3]+")
+    return re.compile("|".join(filter(unspaced.fullmatch, sorted(words))))
 
 
-def first_of(words: frozenset[str], text: str) -> str | None:
-    """The first of `words` in `text`, in any letter case and in scripts without spaces too."""
-    spaced = (word for word in text.casefold().split() if word.strip(",;:.!?()") in words)
-    found = not text.isascii() and _unspaced_pattern(words).search(text)
-    return found[0] if found else next(spaced, None)
-
-
-def unspaced_grammar(text: str) -> str | None:
-    return None if text.isascii() else first_of(_all_unspaced(), text)
+def clause_start(text: str) -> str | None:
+    if not text.isascii() and (found := _unspaced_pattern(CLAUSE_STARTS).search(text)):
+        return found[0]
+    return next((word for word in re.findall(r"[\w'’@./-]+", text.casefold()) if word in CLAUSE_STARTS), None)
 
 
 @cache
-def _all_unspaced() -> frozenset[str]:
-    listed = [word for language in ("chinese", "japanese", "thai") for word in _stop_list(language)]
-    return REFERENCES.union(TIMES, CLAUSE_STARTS, _UNSPACED_PARTICLES, (word for word in listed if len(word) > 1))
+def _unspaced_words() -> frozenset[str]:
+    listed = [word for language in ("chinese", "japanese", "thai") for word in stop_list(language)]
+    return REFERENCES.union(TIMES, _UNSPACED_PARTICLES, (word for word in listed if len(word) > 1))
+
+
+def unspaced_function_words(text: str) -> list[str]:
+    return [] if text.isascii() else _unspaced_pattern(_unspaced_words()).findall(text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skillkit.errors import UsageError
+from skillkit.library.retrieval.grammar import stop_list
 from skillkit.library.retrieval.phrasings import Instruction, Phrasing, Spans, parse
 from skillkit.library.retrieval.values import Doubt, read
 from skillkit.skill.arguments import bind, schema_of
@@ -36,8 +37,10 @@ class _Fit(NamedTuple):
 
 def _fits(instruction: Instruction, metadata: Metadata) -> Iterable[_Fit]:
     for phrasing in map(parse, metadata.phrasings):
-        has_words = any(key.isalpha() for literal in phrasing.literals for key in literal)
-        if has_words and all(slot.name in metadata.properties for slot in phrasing.slots):
+        # "{this} to {that}" names no job.
+        words = {key for literal in phrasing.literals for key in literal if key.isalpha()}
+        names_a_job = not phrasing.slots or words - stop_list("english")
+        if names_a_job and all(slot.name in metadata.properties for slot in phrasing.slots):
             for spans in phrasing.readings(instruction):
                 fixed = frozenset(range(len(instruction.keys))).difference(*(range(*span) for span in spans))
                 yield _Fit(metadata, phrasing, spans, fixed)

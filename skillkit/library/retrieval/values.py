@@ -1,10 +1,9 @@
 """Telling a value from words that a slot has swallowed.
 
 A value is never refused only for differing from the examples. It is refused for holding the marks of a
-qualifier, a second job, a negation or a reference, unless the examples hold them too."""
+qualifier, a second job, a negation or a reference."""
 
 import re
-import unicodedata
 from itertools import pairwise
 
 from skillkit.library.retrieval import grammar
@@ -12,10 +11,12 @@ from skillkit.library.retrieval.phrasings import QUOTES, UNSPACED, Instruction, 
 from skillkit.skill.arguments import Schema, items
 from skillkit.slots import Value, shape
 
-_CLAUSE_MARK = re.compile(r"[,;:!?]\s|[;!?]$|\s[-–—+/]+\s|\s\(|[，；：。！？、（\n]|(?<=\w{4})\.\s")
+_CLAUSE_MARK = re.compile(r"[,;:!?]\s|[;!?]$|\s[-–—+/]+\s|\s\((?=[a-z])|[，；：。！？、\n]|(?<=\w{4})\.\s")
 _QUOTE_MARK = re.compile(r"""["“”„«»「」『』]|(?<!\w)['‘]""")
 _WORD = re.compile(r"\S*\d ?[ap]\.?m\b\.?|\S+", re.I)
-_NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*([apx]m|xx)?", re.I)
+_NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*([apAP][mM])?|0+[:.]00 ?(xx|XX)")
+_ADVERB_OR_PARTICIPLE = re.compile(r" ([a-z]{5,}ly\b|[a-z]{2,}(?:ing|ed)(?= ))")
+_PROSE_NAMES = {"message", "body", "comment", "caption", "reply"}
 
 
 class Doubt(Exception):
@@ -27,108 +28,162 @@ def _unquoted(text: str) -> str | None:
     closers = QUOTES.get(text[0], "")
     if len(text) < 3 or text[-1] not in closers:
         return None
-    without_apostrophes = re.sub(r"(?<=\w)['’](?=\w)", "", text[1:-1])
-    return None if any(mark in without_apostrophes for mark in closers) else text[1:-1]
+    inside = text[1:-1]
+    marks = re.sub(r"(?<=\w)['’](?=\w)", "", inside)
+    # “Say "hi"” is one quotation, but "a" and "b" are two.
+    return None if text[0] in marks or text[-1] in marks else inside
 
 
 def _kind(word: str) -> str:
-    """`number`, `capital`, `lower`, `code`, or `caseless` for a script without capitals."""
     if any(character.isdigit() for character in word):
         return "number"
-    if re.search(r"\w[._/]\w|[@#]\w", word):
-        return "code"
-    return "capital" if word != word.lower() else "lower" if word != word.upper() else "caseless"
+    if re.search(r"\w[./]\w\w|[@#]\w", word):
+        return "address"
+    if word != word.lower():
+        return "capital"
+    return "lower" if word != word.upper() else "caseless"
 
 
-def _changes(text: str) -> set[tuple[str, str]]:
-    kinds = [_kind(word) for word in _WORD.findall(text) if word not in grammar.NAME_LINKS]
-    return {(one, other) for one, other in pairwise(kinds) if one != other}
+def _kinds(text: str) -> list[str]:
+    """Of each word that is neither a symbol nor a link inside a name."""
+    words = [word for word in _WORD.findall(text) if any(map(str.isalnum, word))]
+    return [_kind(word) for word in words if word not in grammar.NAME_LINKS and word not in grammar.ANDS]
 
 
 def _is_prose(example: str) -> bool:
     words = example.split()
-    lower = [word for word in words if _kind(word) == "lower" and word not in grammar.NAME_LINKS]
-    if len(re.findall(f"[{UNSPACED}]", example)) > 6:
-        return True
-    return len(lower) > 2 or (len(words) > 1 and not grammar.english().isdisjoint(lower))
+    lower = [word for word in words if _kind(word) == "lower" and word not in grammar.ARTICLES]
+    if shape(example) == example or not example.isascii():
+        return len(lower) > 3 or len(re.findall(f"[{UNSPACED}]", example)) > 9
+    return (
+        len(lower) > 1
+        and _kind(words[-1]) != "capital"
+        and not grammar.stop_list("english").isdisjoint(lower)
+    )
 
 
-def _form(text: str) -> str:
-    """A shape without its lengths: `Kevin 7:30` gives `Xx 0:0`."""
-    return re.sub(r"(.)\1+", r"\1", shape(unicodedata.normalize("NFC", text)))
+class _Argument:
+    """What the examples and the phrasing lead one to expect in a slot."""
 
-
-class _Judge:
     def __init__(self, slot: Slot, schema: Schema, instruction: Instruction) -> None:
         given = schema.get("examples")
         nested = [one if isinstance(one, list) else [one] for one in given] if isinstance(given, list) else []
-        self.examples = [str(example) for group in nested for example in group if example != ""]
-        self.slot, self.sentence = slot, instruction.text
+        self.examples = [str(example) for group in nested for example in group if str(example).strip()]
+        self.words = {word for example in self.examples for word in example.casefold().split()}
+        self.kinds = {kind for example in self.examples for kind in _kinds(example)}
+        self.longest = max((len(_WORD.findall(example)) for example in self.examples), default=1)
+        self.slot, self.instruction = slot, instruction
+        self.is_prose = (
+            slot.before.rstrip().casefold().endswith(grammar.QUOTATIVES)
+            or slot.name in _PROSE_NAMES
+            or any(map(_is_prose, self.examples))
+        )
 
-    def doubt(self, evidence: str) -> Doubt:
-        return Doubt(f"{self.slot.name} would swallow {evidence}")
-
-    def check(self, text: str) -> None:
+    def excess(self, text: str) -> str | None:
+        """The evidence that unquoted `text` is more than a value."""
+        if text.casefold() in map(str.casefold, self.examples):
+            return None
         if _QUOTE_MARK.search(text):
-            raise self.doubt("a quotation and more")
-        if text in self.examples:
-            return
-        if text.casefold() in grammar.REFERENCES:
-            raise self.doubt(f'the reference "{text}"')
-        if self.slot.before.rstrip().endswith((":", "：")) or any(map(_is_prose, self.examples)):
-            self._check_prose(text)
-        else:
-            self._check_grammar(text)
-            self._check_form(text)
+            return "a quotation and more"
+        words = _WORD.findall(text)
+        lowered = [word.casefold() for word in words]
+        head = lowered[1] if len(words) > 1 and words[0] in grammar.ARTICLES else text.casefold()
+        if head in grammar.REFERENCES:
+            return f'the reference "{text}"'
+        if word := grammar.clause_start(text):
+            return f'a clause with "{word}"'
+        if self.is_prose:
+            return None if grammar.ANDS.isdisjoint(lowered[:-2]) else "what may be a second job"
+        if (mark := _CLAUSE_MARK.search(text)) and not any(mark[0] in example for example in self.examples):
+            return f'a clause after "{mark[0].strip()}"'
+        if word := self._function_word(text, words):
+            return f'"{word}"'
+        return self._odd_form(text)
 
-    def _check_prose(self, text: str) -> None:
-        if word := grammar.first_of(grammar.CLAUSE_STARTS, text):
-            raise self.doubt(f'a clause with "{word}"')
-
-    def _check_grammar(self, text: str) -> None:
-        known = " ".join(self.examples)
-        if (mark := _CLAUSE_MARK.search(text)) and mark[0] not in known:
-            raise self.doubt(f'a clause after "{mark[0].strip()}"')
-        if word := grammar.first_of(grammar.CLAUSE_STARTS, text) or grammar.unspaced_grammar(text):
-            raise self.doubt(f'"{word}"')
-        words, closed = _WORD.findall(text), grammar.function_words(self.sentence)
-        capitals_tell = any(word.islower() for word in self.sentence.split()) or self.sentence.split()[0].islower()
+    def _function_word(self, text: str, words: list[str]) -> str | None:
+        if found := _ADVERB_OR_PARTICIPLE.search(text):
+            return found[1]
+        for word in grammar.unspaced_function_words(text):
+            if not any(word in example for example in self.examples):
+                return word
+        closed = grammar.function_words(self.instruction.text)
         for at, word in enumerate(words):
-            if word.casefold().replace("’", "'") not in closed or self._links_a_name(words, at):
-                continue
-            if not (word[0].isupper() and (capitals_tell or len(words) == 1)):
-                raise self.doubt(f'"{word}"')
+            if word.casefold().replace("’", "'") in closed and not self._belongs(words, at):
+                return word
+        return None
 
-    def _links_a_name(self, words: list[str], at: int) -> bool:
-        inside = 0 < at < len(words) - 1 and _kind(words[0]) == _kind(words[-1]) == "capital"
-        return inside and words[at] in grammar.NAME_LINKS
+    def _belongs(self, words: list[str], at: int) -> bool:
+        """Whether a function word is part of the name: The Hague, Bank of Ireland, Pros and Cons."""
+        word = words[at].casefold()
+        if word in grammar.TIMES:
+            return len(words) == 1 and not self.words.isdisjoint(grammar.TIMES)
+        if len(words) == 1:
+            return word in ("on", "off", "no") or _kind(words[at]) != "lower"
+        if at == 0 and word in self.words:
+            return True
+        inside = 0 < at < len(words) - 1 and _kind(words[0]) == "capital" and _kind(words[-1]) != "lower"
+        if word in grammar.ANDS:
+            return inside and _kind(words[-1]) == "capital" and self._may_be_one_name(words)
+        capitals_tell = any(map(str.islower, self.instruction.text.split())) or at == 0
+        return (inside and word in grammar.NAME_LINKS) or (
+            words[at] == words[at].capitalize() and capitals_tell
+        )
 
-    def _check_form(self, text: str) -> None:
-        if self.examples and all(map(_NUMERIC.fullmatch, self.examples)):
-            if any(_kind(word) != "number" for word in _WORD.findall(text)):
-                raise self.doubt("words where its examples are numbers")
-        usual = {("capital", "number"), ("lower", "number")}.union(*map(_changes, self.examples))
-        if _changes(text) - usual:
-            raise self.doubt("words of another kind")
+    def _may_be_one_name(self, words: list[str]) -> bool:
+        """Only the screen can tell Trinidad and Tobago from two people, so such a value is never usual."""
+        examples_are_mute = all(shape(example) == example for example in self.examples)
+        return len(words) <= self.longest + 1 or (examples_are_mute and bool(self.slot.after.strip()))
+
+    def _odd_form(self, text: str) -> str | None:
+        kinds = _kinds(text)
+        if self.examples and all(map(_NUMERIC.fullmatch, self.examples)) and set(kinds) != {"number"}:
+            return "words where its examples are numbers"
+        if len(kinds) < 2:
+            return None
+        if self.kinds and self.kinds <= {"number", "address"} and kinds[-1] not in ("number", "address"):
+            return "words where its examples are codes"
+        if self.kinds == {"capital"} and kinds[-1] == "lower" and re.search(r"['’]s |[^su]s$", text):
+            return "a description where its examples are names"
+        natural = {("capital", "number"), ("lower", "number"), ("capital", "address")}
+        natural |= {pair for example in self.examples for pair in pairwise(_kinds(example))}
+        if self.kinds == {"lower"}:
+            natural.add(("capital", "lower"))
+        if kinds[0] == "number":
+            natural |= {("number", "capital"), *[("number", "lower")] * ("lower" in self.kinds)}
+        if any(one != other and (one, other) not in natural for one, other in pairwise(kinds)):
+            return "words of another case or script"
+        return None
 
     def is_usual(self, text: str) -> bool:
-        if len(_WORD.findall(text)) == 1 and text.isascii():
+        if text.casefold() in map(str.casefold, self.examples):
             return True
-        return _form(text) in map(_form, self.examples)
+        if self.instruction.please_runs_on and self.is_prose and not self.slot.after:
+            return False
+        if unspaced := len(re.findall(f"[{UNSPACED}]", text)):
+            fits = unspaced <= max(map(len, self.examples), default=2) + 2
+            return fits and not grammar.unspaced_function_words(text)
+        words = _WORD.findall(text.casefold())
+        if len(words) == 1:
+            return True
+        if _CLAUSE_MARK.search(text) or not grammar.function_words(self.instruction.text).isdisjoint(words):
+            return False
+        is_name = set(_kinds(text)) == self.kinds == {"capital"}
+        return set(_kinds(text)) <= self.kinds | {"lower"} and len(words) <= self.longest + is_name
 
 
 def read(text: str, slot: Slot, schema: Schema, instruction: Instruction) -> tuple[Value, bool]:
     """The value in a slot's text, and whether it is quoted or like the examples. Raises Doubt."""
-    judge = _Judge(slot, schema, instruction)
     if schema.get("type") == "array":
-        members = items(text)
-        bare = [member for member in members if not re.search(f"[\"“']{re.escape(member)}[\"”']", text)]
-        for member in bare:
-            judge.check(member)
-        return text, all(map(judge.is_usual, bare))
-    if (quoted := _unquoted(text)) is not None:
+        if text.casefold() in ("nothing", "none"):
+            return [], True
+        bare = [item for item in items(text) if not re.search(f"[\"“']{re.escape(item)}[\"”']", text)]
+    elif (quoted := _unquoted(text)) is not None:
         return quoted, True
-    if "enum" in schema or schema.get("type") in ("integer", "number", "boolean"):
-        return text, True
-    judge.check(text)
-    return text, judge.is_usual(text)
+    else:
+        is_closed = "enum" in schema or schema.get("type") in ("integer", "number", "boolean")
+        bare = [] if is_closed else [text]
+    argument = _Argument(slot, schema, instruction)
+    for item in bare:
+        if excess := argument.excess(item):
+            raise Doubt(f"{slot.name} would swallow {excess}")
+    return text, all(map(argument.is_usual, bare))
