@@ -24,6 +24,7 @@ _STATES = {
     **dict.fromkeys(("off", "false", "no", "unchecked", "disabled"), "off"),
 }
 _TIME = re.compile(r"(\d\d?)(?::(\d\d)(?::00)?)? ?(?:([ap])\.? ?m\.?)?", re.IGNORECASE)
+_WHOLE_DAY = re.compile(r"(?:\w+\W\w+\W\w+)?")  # The hint of a picker for days, not months or weeks.
 _SCROLLS: tuple[Direction, ...] = ("down", "up")
 
 
@@ -65,9 +66,8 @@ def _date(text: str, hint: str = "") -> date | None:
         if len(year) == 4 and (month.isdecimal() or month.isalpha()):
             with suppress(ValueError):
                 readings[lead] = date(int(year), _month(month), int(day))
-    return (
-        next(iter(readings.values())) if len(set(readings.values())) == 1 else readings.get(hint[:2].lower())
-    )
+    days = set(readings.values())
+    return days.pop() if len(days) == 1 else readings.get(hint[:2].lower())
 
 
 def same_value(a: str, b: str) -> bool:
@@ -84,7 +84,8 @@ def widget_around(element: Element) -> Element | None:
 
 
 def _inputs(picker: Element) -> list[Element]:
-    return [part for part in picker.walk() if part.role == "field"]
+    wheels = (part for part in picker.walk() if part.role == "number_picker")
+    return [part for wheel in wheels for part in wheel.children if part.role == "field"]
 
 
 def _neighbours(field: Element) -> list[str]:
@@ -92,30 +93,24 @@ def _neighbours(field: Element) -> list[str]:
     return [part.text for part in (field.parent or field).children if part.role == "button"]
 
 
-def _time_columns(picker: Element) -> dict[str, Element]:
-    """Dumps give the wheels no ids. AM/PM may be anywhere, but the hour always precedes the minute."""
+def _time_columns(picker: Element) -> list[Element]:
+    """Hour, minute and any AM/PM. Dumps give wheels no ids, but the hour precedes the minute everywhere."""
     numbers = sorted((f for f in _inputs(picker) if f.text.isdecimal()), key=lambda field: field.bounds.left)
-    halves = [field for field in _inputs(picker) if field not in numbers]
-    if len(numbers) != 2:
-        return {}
-    return dict(zip(("hour", "minute", "half"), numbers + halves, strict=False))
+    return numbers + [field for field in _inputs(picker) if field not in numbers] if len(numbers) == 2 else []
 
 
-def _date_columns(picker: Element) -> dict[str, Element]:
+def _date_columns(picker: Element) -> list[Element]:
+    """Year, month and day, or none if it is unclear which is which."""
     fields = sorted(_inputs(picker), key=lambda field: field.bounds.left)
     years = [field for field in fields if re.search(r"\d{4}", field.text)]
     rest = [field for field in fields if field not in years]
     if len(years) != 1 or len(rest) != 2:
-        return {}
+        return []
     months = [field for field in rest if not re.match(r"\d", field.text)]
     months = months or [f for f in rest if all(_month(text) <= 12 for text in (f.text, *_neighbours(f)))]
-    if len(months) != 1 and fields[0] not in years:  # After a leading year, the month always comes next.
-        return {}
-    return (
-        {"year": years[0], "month": months[0], "day": next(f for f in rest if f is not months[0])}
-        if months
-        else {}
-    )
+    if not months or (len(months) > 1 and fields[0] not in years):  # The month follows a leading year.
+        return []
+    return [years[0], months[0], next(field for field in rest if field is not months[0])]
 
 
 def value_of(element: Element) -> str:
@@ -126,18 +121,17 @@ def value_of(element: Element) -> str:
     if role not in SETTABLE:
         return ("on" if element.toggle.checked else "off") if element.toggle else text or element.label
     if role == "time_picker":
-        shown = [field.text for field in _time_columns(element).values()]
+        shown = [field.text for field in _time_columns(element)]
         moment = _time(tidy("{}:{:0>2} {}".format(*shown, "")) if shown else text)
-        return f"{moment.hour}:{moment.minute:02}" if moment else ""
+        return f"{moment.hour}:{moment.minute:02}" if moment else text
     if role == "date_picker":
-        numbers = [_month(field.text) for field in _date_columns(element).values()]
-        return str(_date("-".join(map(str, numbers)) or text, element.hint) or "")
+        numbers = [_month(field.text) for field in _date_columns(element)]
+        return str(_date("-".join(map(str, numbers)) or text, element.hint) or text)
     if role == "slider":
         number = _number(text)
         return text if number is None else f"{number.normalize():f}"
-    if _on_web(element):
-        return text
-    return next((tidy(part.text) for part in _inputs(element) or element.walk() if part.text), "")
+    parts = [element] if _on_web(element) else _inputs(element) or element.walk()
+    return next((tidy(part.text) for part in parts if part.text), "")
 
 
 def holds(element: Element, value: str) -> bool:
@@ -194,7 +188,7 @@ def _readable(element: Element, value: str) -> str:
         raise _failure(element, value, "a radio button goes off only when another is chosen")
     if element.role == "time_picker":
         found, form = (moment := _time(text)) and f"{moment:%H:%M}", "a time such as 7:30 or 7:30 pm"
-    elif element.role == "date_picker":
+    elif element.role == "date_picker" and _WHOLE_DAY.fullmatch(element.hint):
         found, form = str(_date(text, element.hint) or ""), "an unambiguous date such as 2027-03-04"
     elif element.role == "slider":
         found, form = None if _number(text) is None else str(_number(text)), "a number"
@@ -229,7 +223,7 @@ def _next_place(readings: dict[int, Decimal], wanted: Decimal, length: int) -> i
     """The untried place on a slider's track that the readings so far point to."""
     points = sorted(readings.items())
     if len(set(readings.values())) < 2:
-        guess = int(length * min(95, max(5, wanted)) / 100)
+        guess = int(length * min(95, max(5, float(wanted))) / 100)
         return next((place for place in (guess, length * 3 // 4, length // 4) if place not in readings), None)
     around = ((a, b) for a, b in pairwise(points) if min(a[1], b[1]) < wanted < max(a[1], b[1]))
     (start, low), (end, high) = next(around, (points[0], points[-1]))
@@ -288,16 +282,16 @@ def _wrong_columns(picker: Element, wanted: str) -> list[tuple[Element, str]]:
     """Each input that must change, with its text. Those that may move others come first."""
     if picker.role == "number_picker":
         return [(field, wanted) for field in _inputs(picker)]
-    if not value_of(picker):
+    if not _inputs(picker) or not value_of(picker):
         return []
     if picker.role == "time_picker":
         columns, moment = _time_columns(picker), time.fromisoformat(wanted)
-        hour = (moment.hour % 12 or 12) if "half" in columns else moment.hour
+        hour = (moment.hour % 12 or 12) if len(columns) > 2 else moment.hour
         texts = [str(hour), f"{moment.minute:02}", "AM" if moment.hour < 12 else "PM"]
-        pairs = zip(columns.values(), texts, strict=False)
+        pairs = zip(columns, texts, strict=False)
         return [(field, text) for field, text in pairs if not same_value(re.sub(r"\W", "", field.text), text)]
     columns, day = _date_columns(picker), date.fromisoformat(wanted)
-    numbers = zip(columns.values(), (day.year, day.month, day.day), strict=False)
+    numbers = zip(columns, (day.year, day.month, day.day), strict=False)
     name = _MONTHS[day.month - 1][:3].title()  # A wheel completes the start of a longer name itself.
     return [(f, str(n) if f.text[0].isdecimal() else name) for f, n in numbers if _month(f.text) != n]
 
@@ -315,9 +309,8 @@ def _turn(screen: Screen, picker: Element, wanted: str) -> Moves[Element]:
         if value_of(picker) == before:
             break
         # Android takes a wheel's typed value only when the focus leaves it. Until then its neighbours stay.
-        if any(
-            _neighbours(now) == _neighbours(field) != [] for now in _inputs(picker)[position : position + 1]
-        ):
+        typed = _inputs(picker)[position : position + 1]
+        if typed and _neighbours(field) and _neighbours(typed[0]) == _neighbours(field):
             screen, found = yield Action(type="key", key="tab")
             picker = _still_there(found)
     return picker
