@@ -13,7 +13,7 @@ from skillkit.ui.action import Direction
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
 from skillkit_runtime.devices.android.gestures import KEY_CODES, scroll_path
-from skillkit_runtime.devices.android.service import PATIENCE, Service
+from skillkit_runtime.devices.android.service import Service
 from skillkit_runtime.devices.base import ActionRefused
 
 NEW_TASK, MULTIPLE_TASK, RESET_TASK_IF_NEEDED = 0x10000000, 0x08000000, 0x00200000
@@ -130,7 +130,7 @@ class Apps:
         self._service.send("pressKeyCode", KEY_CODES["home"])
         home = self.home_package()
         self._service.until(lambda screen: screen.package == home)
-        yield (screen := self._at_rest())
+        yield (screen := self._service.at_rest())
         directions: tuple[Direction, ...] = ("down", "right")
         for direction in directions:
             for _ in range(_MOST_PAGES):
@@ -138,17 +138,9 @@ class Apps:
                     return
                 start, end = scroll_path(screen, screen.bounds.centre, direction)
                 self._service.send("swipe", *start, *end, 30)
-                before = screen.state
-                self._service.until(lambda now, before=before: now.state != before, _MOVES_WITHIN)  # type: ignore[misc]
-                if (screen := self._at_rest()).state == before:
+                if not self._moves_on_from(screen):
                     break
-                yield screen
+                yield (screen := self._service.at_rest())
 
-    def _at_rest(self) -> Screen:
-        states = [""]
-
-        def still(screen: Screen) -> bool:
-            states.append(screen.state)
-            return states[-1] == states[-2]
-
-        return self._service.until(still, PATIENCE)
+    def _moves_on_from(self, screen: Screen) -> bool:
+        return self._service.until(lambda now: now.state != screen.state, _MOVES_WITHIN).state != screen.state

@@ -38,6 +38,16 @@ def focused_field(screen: Screen) -> Element | None:
     return next((e for e in screen.elements if e.focused and e.role == "field"), None)
 
 
+def full_text(service: Service, field: Element) -> str:
+    """What a field holds, with the emoji that a dump shows as dots."""
+    if field.focused and ".." in field.entered:
+        with suppress(DeviceLost):
+            text = str(service.read("getText", Selector(focused=True, className=field.class_name)))
+            if as_dumped(text) == field.entered:
+                return text
+    return field.entered
+
+
 def _alike(field: Element, screen: Screen) -> list[Element]:
     kind = (field.package, field.class_name, field.resource_id)
     return [e for w in screen.windows for e in w.walk() if (e.package, e.class_name, e.resource_id) == kind]

@@ -48,11 +48,11 @@ def unlock(service: Service, status: Status) -> None:
     if not status.awake:
         service.send("pressKeyCode", WAKE)
     if not read_status(service).locked:
-        return
+        return None
     service.run("wm", "dismiss-keyguard")
     for _ in polls(PATIENCE):
         if not read_status(service).locked:
-            return
+            return None
         if status.secure and _asks_for_pin(service.dump()):
             return _enter_pin(service, status.name)
     raise NeedsPerson("The phone is locked, and not with a PIN. Unlock it and run again.")

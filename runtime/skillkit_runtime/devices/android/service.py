@@ -88,6 +88,16 @@ class Service:
                 return screen
         return self.dump()
 
+    def at_rest(self) -> Screen:
+        """The first screen that is seen twice running."""
+        states = [""]
+
+        def still(screen: Screen) -> bool:
+            states.append(screen.state)
+            return states[-1] == states[-2]
+
+        return self.until(still)
+
     def read(self, method: str, *params: object) -> Any:
         return self.retrying(lambda: self._call(method, *params))
 

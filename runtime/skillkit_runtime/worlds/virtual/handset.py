@@ -43,7 +43,7 @@ class Handset:
     """Tests may set any of the fields while the phone is served."""
 
     device: Device
-    latency: Latency = Latency()  # noqa: RUF009
+    latency: Latency = Latency()
     serial: str = ""
     hardware_serial: str = ""
     """Where it differs from `serial`, as it does over Wi-Fi."""

@@ -10,6 +10,7 @@ from skillkit.ui.action import Action
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
 from skillkit_runtime.devices.android.gestures import KEY_CODES, SLEEP, WAKE, direction_of
+from skillkit_runtime.devices.android.recognition import LONG_PRESS_SECONDS
 from skillkit_runtime.worlds.virtual.handset import POWER, Handset
 from skillkit_runtime.worlds.virtual.selectors import Selector, information, select
 
@@ -18,7 +19,6 @@ KEY_NAMES: dict[str, int] = {str(key): code for key, code in KEY_CODES.items()} 
     "del": KEY_CODES["delete"], "recent": KEY_CODES["recents"], "app_switch": KEY_CODES["recents"],
     "power": POWER, "sleep": SLEEP, "wakeup": WAKE,
 }  # fmt: skip
-_LONG_PRESS_MS = 400
 _DOWN, _UP = 0, 1
 
 
@@ -30,7 +30,9 @@ def stroke(x: float, y: float, x2: float, y2: float, milliseconds: float) -> Act
     """What a finger does that goes down at one point and up at another."""
     if math.dist((x, y), (x2, y2)) > 20:
         return Action(type="swipe", x=int(x), y=int(y), x2=int(x2), y2=int(y2))
-    return Action(type="long_press" if milliseconds >= _LONG_PRESS_MS else "tap", x=int(x), y=int(y))
+    return Action(
+        type="long_press" if milliseconds >= LONG_PRESS_SECONDS * 1000 else "tap", x=int(x), y=int(y)
+    )
 
 
 class Methods:
