@@ -18,6 +18,7 @@ _NUMBER = re.compile(r"[-+]?(\d{1,300}|\d{0,300}\.\d+)")
 _ITEM = re.compile(
     r"""\s*(?:"([^"]*)"|“([^”]*)”|'(.*?)'|(.*?))\s*(?:[,;，、]\s*(?:and\s)?|\sand\s|\Z)""", re.S
 )
+_TYPE_NAMES: dict[type, str] = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _ANNOTATIONS = {"title", "description", "examples", "default"}
 
 
@@ -25,7 +26,8 @@ def schema_of(metadata: Metadata, name: str) -> Schema:
     """An argument's schema, with a reference to one of the skill's own definitions followed."""
     schema = metadata.properties[name]
     if local := re.fullmatch(r"#/(\$defs|definitions)/([^/]+)", str(schema.get("$ref"))):
-        return {**metadata.arguments.get(local[1], {}).get(local[2], {}), **schema}
+        with suppress(LookupError, TypeError):
+            return {**metadata.arguments[local[1]][local[2]], **schema}
     return schema
 
 
@@ -37,11 +39,11 @@ def items(text: str) -> list[str]:
 def _typed(schema: Schema, value: Value) -> Value:
     """`value` in the schema's type, or unchanged where it has no such reading."""
     declared = schema.get("type", [])
-    types = [declared] if isinstance(declared, str) else declared
+    types = declared if isinstance(declared, list) else [declared]
     if not isinstance(value, str):
         return as_text(value) if types == ["string"] and type(value) in (int, float) else value
     word = value.strip().casefold()
-    if value not in (choices := schema.get("enum", [])):
+    if isinstance(choices := schema.get("enum"), list) and value not in choices:
         for choice in choices:
             if isinstance(choice, str | int | float) and as_text(choice).casefold() == word:
                 return choice
@@ -52,7 +54,7 @@ def _typed(schema: Schema, value: Value) -> Value:
         return [as_text(_typed(member, item)) if isinstance(member, dict) else item for item in items(value)]
     if "boolean" in types and word in _SWITCH:
         return _SWITCH[word]
-    if {"integer", "number"} & set(types) and _NUMBER.fullmatch(word):
+    if ("integer" in types or "number" in types) and _NUMBER.fullmatch(word):
         with suppress(ValueError):
             return int(word)
         return float(word)
@@ -60,34 +62,32 @@ def _typed(schema: Schema, value: Value) -> Value:
 
 
 def _validate(metadata: Metadata, values: Mapping[str, Value]) -> None:
-    from jsonschema import Draft202012Validator, SchemaError
+    from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
     from referencing import Registry
-    from referencing.exceptions import Unresolvable
 
-    schema = {**metadata.arguments, "required": []}
     # An empty registry has no way to fetch, so a $ref can only point inside the schema.
     validator = Draft202012Validator(
-        schema, registry=Registry(), format_checker=Draft202012Validator.FORMAT_CHECKER
+        {**metadata.arguments, "required": []},
+        registry=Registry(),
+        format_checker=Draft202012Validator.FORMAT_CHECKER,
     )
     try:
-        Draft202012Validator.check_schema(schema)
         error = best_match(validator.iter_errors(dict(values)))
-    except (SchemaError, Unresolvable, RecursionError) as cause:
-        problem = str(cause).splitlines()[0]
+    except Exception as cause:  # A malformed schema can raise nearly anything.
+        problem = str(cause).partition("\n")[0]
         raise UsageError(f"The arguments of {metadata.id} have an unusable schema: {problem}") from cause
     if error:
         name = error.absolute_path[0] if error.absolute_path else ", ".join(values)
         raise UsageError(f"Argument {name}: {error.message}.")
 
 
-def _plain_text_suffices(metadata: Metadata, values: Mapping[str, Value]) -> bool:
-    """Most arguments are unconstrained text, and jsonschema takes long to import."""
+def _plainly_valid(metadata: Metadata, values: Mapping[str, Value]) -> bool:
+    """Most arguments have a type and no further rule, and jsonschema takes long to import."""
     return metadata.arguments.keys() <= {"type", "properties", "required"} and all(
-        isinstance(value, str)
-        and all(key in _ANNOTATIONS or (key, rule) == ("type", "string") for key, rule in rules.items())
+        key in _ANNOTATIONS or (key, rule) == ("type", _TYPE_NAMES.get(type(value)))
         for name, value in values.items()
-        for rules in [metadata.properties[name]]
+        for key, rule in metadata.properties[name].items()
     )
 
 
@@ -106,7 +106,7 @@ def bind(metadata: Metadata, given: Mapping[str, Value]) -> dict[str, Value]:
     for name, value in values.items():
         if isinstance(value, float) and not math.isfinite(value):
             raise UsageError(f"Argument {name}: {value} is not a number.")
-    if not _plain_text_suffices(metadata, values):
+    if not _plainly_valid(metadata, values):
         _validate(metadata, values)
     return values
 

@@ -1,6 +1,5 @@
 """What the ranker knows of each skill, as arrays, cached so that an edit costs one skill's work."""
 
-import hashlib
 import io
 import zlib
 from collections.abc import Iterable, Sequence
@@ -19,7 +18,7 @@ from skillkit.storage import write_private
 FORMAT = 1
 _ROW = np.dtype(
     [
-        ("digest", "S32"),
+        ("digest", "S24"),
         ("language", "S16"),
         ("verified", "?"),
         ("length", "i4"),
@@ -76,7 +75,7 @@ def _load(cache: Path) -> Features:
 
 
 def features_of(entries: Sequence[Entry], cache: Path) -> Features:
-    digests = [hashlib.sha256(entry.source.encode()).hexdigest()[:32] for entry in entries]
+    digests = [entry.digest for entry in entries]
     old = _load(cache)
     stored = [digest.decode() for digest in old.rows["digest"].tolist()]
     if stored == digests:

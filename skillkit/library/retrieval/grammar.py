@@ -31,7 +31,8 @@ TIMES = _words(
 CLAUSE_STARTS = _words(
     "then also afterwards except excluding unless if whenever instead without",
     "dann danach außer falls ohne luego después excepto puis ensuite sauf sans poi tranne senza depois",
-    "затем потом кроме если без 然后 并且 之后 以后 顺便 除了 以外 如果 不要 それから してから 그리고 말고 빼고",
+    "затем потом кроме если без",
+    "然后 并且 之后 以后 顺便 除了 以外 如果 不要 それから してから 그리고 말고 빼고",
 )
 PREPOSITIONS = _words(
     "across along among around behind beside besides beyond despite inside like minus near outside per plus",

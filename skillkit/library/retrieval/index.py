@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from skillkit.errors import UsageError
 from skillkit.library.retrieval import usage
-from skillkit.library.retrieval.catalog import Catalog, Entry, is_current
+from skillkit.library.retrieval.catalog import Catalog, Entry
 from skillkit.library.retrieval.matching import Match, Verdict, judge
 from skillkit.library.retrieval.phrasings import fold
 from skillkit.skill.metadata import Metadata
@@ -49,10 +49,10 @@ class Index:
         if len(text) > MAX_INSTRUCTION_LENGTH:
             raise UsageError(f"The instruction is longer than {MAX_INSTRUCTION_LENGTH:,} characters.")
         platform = platform and platform.casefold()
-        entries = self._catalog.entries(thorough=False)
+        entries = self._catalog.entries()
         verdict = _judge(text, entries, apps, platform)
-        if verdict.match and not is_current(entries[verdict.match.id]):
-            entries = self._catalog.entries()
+        if verdict.match and not entries[verdict.match.id].is_current():
+            entries = self._catalog.entries(thorough=True)
             verdict = _judge(text, entries, apps, platform)
 
         def rank() -> list[Candidate]:
@@ -60,7 +60,7 @@ class Index:
 
             if self._ranker is None or self._ranker.entries is not entries:
                 self._ranker = Ranker(entries, self._catalog.cache_file("npz"))
-            matched = verdict.match and verdict.match.id
+            matched = verdict.match.id if verdict.match else None
             return self._ranker.rank(text, matched=matched, apps=apps or (), platform=platform, limit=limit)
 
         broken = {name: entry.error for name, entry in entries.items() if entry.error}
@@ -68,13 +68,13 @@ class Index:
 
     def folder(self, skill: str) -> Path:
         """Broken skills have a folder too, so that loading one says what is wrong with it."""
-        if entry := self._catalog.entries().get(skill):
+        if entry := self._catalog.entries().get(skill) or self._catalog.entries(thorough=True).get(skill):
             return Path(entry.folder)
         raise UsageError(f"No skill is named {skill}. See: skillkit list")
 
     def metadata(self) -> list[Metadata]:
         """Of every skill that is not broken, in order of id."""
-        return [entry.metadata for entry in self._catalog.entries().values() if not entry.error]
+        return [entry.metadata for entry in self._catalog.entries(thorough=True).values() if not entry.error]
 
     def count_run(self, skill: str, succeeded: bool) -> None:
         usage.count_run(skill, succeeded)
@@ -87,7 +87,7 @@ def _judge(
     possible = {
         name: entry
         for name, entry in entries.items()
-        for words in entry.needed_words
+        for words in entry.needed_words.splitlines()
         if holds(words.partition(" ")[0]) and all(map(holds, words.split()))
         if not platform or entry.platform == platform
     }

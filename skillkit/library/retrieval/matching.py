@@ -17,7 +17,7 @@ from skillkit.slots import Value
 class Match:
     id: str
     args: dict[str, Value]
-    """Typed and valid, with defaults. A required argument that the phrasing has no slot for is absent."""
+    """Typed and valid. An argument that the phrasing has no slot for is absent, required or not."""
     unusual: list[str]
     """The arguments whose value was unquoted and is unlike their examples."""
 
@@ -57,7 +57,8 @@ def _filled(fit: _Fit, instruction: Instruction, apps: Collection[str] | None) -
             raise Doubt(f"{slot.name} is given two values")
         if not usual:
             unusual.append(slot.name)
-    return Match(fit.metadata.id, bind(fit.metadata, texts), sorted(set(unusual)))
+    args = {name: value for name, value in bind(fit.metadata, texts).items() if name in texts}
+    return Match(fit.metadata.id, args, sorted(set(unusual)))
 
 
 def judge(text: str, skills: Iterable[Metadata], apps: Collection[str] | None) -> Verdict:

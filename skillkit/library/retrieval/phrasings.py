@@ -20,14 +20,10 @@ _ALIKE = str.maketrans(dict.fromkeys(_MARKS, '"') | dict.fromkeys("‐‑–—"
 _TOKEN = re.compile(
     rf"\d+|(?:[^\W\d_{UNSPACED}\uac00-\ud7a3]|[\u0300-\u036f])+|[^\s\u200b\u200e\u200f\ufeff]"
 )
-_PLEASE = r"please|pls|plz|bitte|por favor|per favore|s['’]il (?:te|vous) pla[iî]t|alsjeblieft|пожалуйста|proszę|lütfen"
-_OPENING = re.compile(
-    rf"\s*(?:(?:{_PLEASE}|kindly|(?P<question>(?:can|could|would) you))\b[\s,:]*|(?:请你?|請|麻烦你?|帮我)[\s，]*)*",
-    re.I,
-)
-_CLOSING = re.compile(
-    rf"(?:(?P<comma>[,，.]) ?|\s)(?:{_PLEASE})[.!?]?$|[,，。] ?(?:thanks|thank you|谢谢)[.!。！]?$", re.I
-)
+_PLEASE = "please|pls|plz|bitte|por favor|per favore|s['’]il (?:te|vous) pla[iî]t|пожалуйста|proszę|lütfen"
+_ASKING = rf"(?:{_PLEASE}|kindly|(?P<question>(?:can|could|would) you))\b[\s,:]*"
+_OPENING = re.compile(rf"\s*(?:{_ASKING}|(?:请你?|請|麻烦你?|帮我)[\s，]*)*", re.I)
+_CLOSING = re.compile(rf"(?:[,，.\s] ?(?:{_PLEASE})|[,，。] ?(?:thanks|thank you|谢谢))[.!?。！]?$", re.I)
 _FULL_STOP = re.compile(r"(?<!\.)(?<!\b[^\W\d]\.[^\W\d])[.。]$")  # Not the end of "..." or "p.m."
 
 
@@ -37,7 +33,7 @@ def fold(text: str) -> str:
 
 
 def _core(text: str) -> tuple[str, bool]:
-    """Text without "please" and a final full stop, and whether a "please" ran straight on from it."""
+    """Text without "please" and a final full stop, and whether it ended in a "please"."""
     opening = _OPENING.match(text)
     assert opening
     text = text[opening.end() :].rstrip()
@@ -45,14 +41,12 @@ def _core(text: str) -> tuple[str, bool]:
         text = text[: closing.start()].rstrip()
     elif opening["question"]:
         text = text.removesuffix("?")
-    return _FULL_STOP.sub("", text).rstrip(), bool(
-        closing and closing[0][0].isspace() and not closing["comma"]
-    )
+    return _FULL_STOP.sub("", text).rstrip(), closing is not None
 
 
 class Instruction:
     def __init__(self, text: str) -> None:
-        self.text, self.please_runs_on = _core(text)
+        self.text, self.ends_politely = _core(text)
         self._tokens = list(_TOKEN.finditer(self.text))
         self.keys = tuple(fold(token[0]) for token in self._tokens)
         self._places = defaultdict(list)
@@ -90,11 +84,12 @@ class Phrasing:
     literals: tuple[tuple[str, ...], ...]
     """The tokens before the first slot, between slots, and after the last."""
     slots: tuple[Slot, ...]
+    is_question: bool
 
     def readings(self, instruction: Instruction) -> list[Spans]:
         """Each way to give every slot some tokens. None at all when there are too many to weigh."""
         keys, first, last = instruction.keys, self.literals[0], self.literals[-1]
-        if keys[-1:] in (("!",), (".",)) and last and last[-1:] != keys[-1:]:
+        if (keys[-1:] == ("!",) and last) or (keys[-1:] == ("?",) and self.is_question):
             keys = keys[:-1]
         if not self.slots:
             return [()] if keys == first else []
@@ -119,7 +114,8 @@ class Phrasing:
 
 @lru_cache(maxsize=4096)
 def parse(template: str) -> Phrasing:
-    parts = slots.parts(_core(template)[0])
+    text, _ = _core(template)
+    parts = slots.parts(text.rstrip("?!？！"))
     for at in range(1, len(parts), 2):
         # Quotes round a slot belong to the value, which may come with them or without.
         if (closers := QUOTES.get(parts[at - 1][-1:])) and parts[at + 1][:1] in list(closers):
@@ -127,6 +123,7 @@ def parse(template: str) -> Phrasing:
     return Phrasing(
         tuple(tuple(fold(token) for token in _TOKEN.findall(literal)) for literal in parts[::2]),
         tuple(Slot(parts[at], parts[at - 1], parts[at + 1]) for at in range(1, len(parts), 2)),
+        is_question=text.endswith(("?", "？")),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -46,8 +47,11 @@ class Ranker:
         self._ids = [name for name, entry in entries.items() if not entry.error]
         self._places = {name: at for at, name in enumerate(self._ids)}
         self._platforms = np.array([entries[name].platform for name in self._ids])
-        self._rows, self._tags = features_of([entries[name] for name in self._ids], cache)
-        self._owners = np.repeat(np.arange(len(self._ids)), self._rows["tags"])
+        self._rows, tags = features_of([entries[name] for name in self._ids], cache)
+        # The inverted index: each tag in the high bits and its skill in the low ones, in order.
+        owners = np.repeat(np.arange(len(self._ids), dtype=np.uint64), self._rows["tags"])
+        postings = np.sort(tags.astype(np.uint64) << 32 | owners)
+        self._tags, self._owners = (postings >> 32).astype(np.uint32), postings.astype(np.uint32)
         self._languages = [language.decode() for language in set(self._rows["language"].tolist())]
 
     def rank(
@@ -73,7 +77,7 @@ class Ranker:
         order = np.argsort(-_total(parts), kind="stable")
         finalists, asked = order[eligible[order]][: max(limit, _FINALISTS)], embedding.of_each(words)
         for at in finalists:
-            parts["synonyms"][at] = self._synonyms(asked, self._ids[at])
+            parts["synonyms"][at] = _synonyms(asked, self.entries[self._ids[at]])
         candidates = []
         for at in finalists:
             shares = {name: round(WEIGHTS[name] * float(part[at]), 4) for name, part in parts.items()}
@@ -82,8 +86,10 @@ class Ranker:
 
     def _count(self, tags: Iterable[int]) -> Scores:
         """How often each skill has any of the tags."""
-        found = np.isin(self._tags, np.array(list(set(tags)), np.uint32))
-        return np.bincount(self._owners[found], minlength=len(self._ids)).astype(float)
+        wanted = np.array(list(set(tags)), np.uint32)
+        spans = zip(self._tags.searchsorted(wanted), self._tags.searchsorted(wanted, "right"), strict=True)
+        owners = np.concatenate([self._owners[:0], *(self._owners[start:end] for start, end in spans)])
+        return np.bincount(owners, minlength=len(self._ids)).astype(float)
 
     def _lexical(self, words: list[str]) -> tuple[Scores, Scores]:
         """BM25 as a share of the most that the words could score, and Eq. 11-12 of EvoSkill-GUI."""
@@ -110,10 +116,16 @@ class Ranker:
         score -= DIVERGENCE_WEIGHT * (1 - coverage - DIVERGENCE_THRESHOLD).clip(0)
         return bm25 / ceiling, score.clip(0, 1)
 
-    def _synonyms(self, asked: embedding.Vectors, skill: str) -> float:
-        """How close, on average, each word of the instruction comes to some word of the skill."""
-        known = embedding.of_each(terms.words(description(self.entries[skill].metadata)))
-        return float((np.einsum("ad,kd->ak", asked, known).max(1) - _CHANCE_SIMILARITY).clip(0).mean())
+
+@lru_cache(maxsize=1000)
+def _word_vectors(entry: Entry) -> embedding.Vectors:
+    return embedding.of_each(list(set(terms.words(description(entry.metadata)))))
+
+
+def _synonyms(asked: embedding.Vectors, entry: Entry) -> float:
+    """How close, on average, each word of the instruction comes to some word of the skill."""
+    closest = np.einsum("ad,kd->ak", asked, _word_vectors(entry)).max(1)
+    return float((closest - _CHANCE_SIMILARITY).clip(0).mean())
 
 
 def _total(parts: dict[str, Scores]) -> Scores:

@@ -12,6 +12,7 @@ from skillkit.skill.arguments import Schema, items
 from skillkit.slots import Value, shape
 
 _CLAUSE_MARK = re.compile(r"[,;:!?]\s|[;!?]$|\s[-–—+/]+\s|\s\((?=[a-z])|[，；：。！？、\n]|(?<=\w{4})\.\s")
+_FURTHER_SENTENCE = re.compile(r"(?:\w{4}|\b[a-z\d]+)\.+\s+\w|[;；。]\s*\w|[，,]\s*[再并]")
 _QUOTE_MARK = re.compile(r"""["“”„«»「」『』]|(?<!\w)['‘]""")
 _WORD = re.compile(r"\S*\d ?[ap]\.?m\b\.?|\S+", re.I)
 _NUMERIC = re.compile(r"[\W\d]*\d[\W\d]*([apAP][mM])?|0+[:.]00 ?(xx|XX)")
@@ -93,7 +94,8 @@ class _Argument:
         if word := grammar.clause_start(text):
             return f'a clause with "{word}"'
         if self.is_prose:
-            return None if grammar.ANDS.isdisjoint(lowered[:-2]) else "what may be a second job"
+            goes_on = _FURTHER_SENTENCE.search(text) or not grammar.ANDS.isdisjoint(lowered[:-2])
+            return "what may be a second job" if goes_on else None
         if (mark := _CLAUSE_MARK.search(text)) and not any(mark[0] in example for example in self.examples):
             return f'a clause after "{mark[0].strip()}"'
         if word := self._function_word(text, words):
@@ -157,8 +159,8 @@ class _Argument:
     def is_usual(self, text: str) -> bool:
         if text.casefold() in map(str.casefold, self.examples):
             return True
-        if self.instruction.please_runs_on and self.is_prose and not self.slot.after:
-            return False
+        if self.instruction.ends_politely and self.is_prose and not self.slot.after:
+            return False  # The "please" may have been part of the message.
         if unspaced := len(re.findall(f"[{UNSPACED}]", text)):
             fits = unspaced <= max(map(len, self.examples), default=2) + 2
             return fits and not grammar.unspaced_function_words(text)
@@ -173,15 +175,18 @@ class _Argument:
 
 def read(text: str, slot: Slot, schema: Schema, instruction: Instruction) -> tuple[Value, bool]:
     """The value in a slot's text, and whether it is quoted or like the examples. Raises Doubt."""
+    if schema.get("type") != "array" and (quoted := _unquoted(text)) is not None:
+        return quoted, True
+    text = re.sub(r"[^\S\n]+", " ", text) if not _QUOTE_MARK.search(text) else text
+    bare = [text]
     if schema.get("type") == "array":
         if text.casefold() in ("nothing", "none"):
             return [], True
         bare = [item for item in items(text) if not re.search(f"[\"“']{re.escape(item)}[\"”']", text)]
-    elif (quoted := _unquoted(text)) is not None:
-        return quoted, True
-    else:
-        is_closed = "enum" in schema or schema.get("type") in ("integer", "number", "boolean")
-        bare = [] if is_closed else [text]
+        if isinstance(member := schema.get("items"), dict):
+            schema = {**schema, **member}
+    if "enum" in schema or schema.get("type") in ("integer", "number", "boolean"):
+        return text, True  # The schema admits nothing more than a value.
     argument = _Argument(slot, schema, instruction)
     for item in bare:
         if excess := argument.excess(item):
