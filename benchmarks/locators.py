@@ -28,7 +28,9 @@ def app_updates(folder):
         if found is None:
             tally["missed" if wanted else "refused"] += 1
         else:
-            right = wanted and any(b.holds(*found.bounds.centre) for b in (wanted, new.at(*wanted.centre).bounds))
+            right = wanted and any(
+                b.holds(*found.bounds.centre) for b in (wanted, new.at(*wanted.centre).bounds)
+            )
             tally["right" if right else "wrong"] += 1
     return tally
 

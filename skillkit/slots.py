@@ -86,6 +86,16 @@ def fits(template: str, text: str, values: Values, *, any_case: bool = False) ->
     return re.fullmatch(".*".join(whole(piece) if piece else "" for piece in pieces), text) is not None
 
 
+def extract(template: str, name: str, text: str, values: Values) -> str | None:
+    """What `text` has in the place of the template's slot `name`."""
+    before, _, after = (
+        re.escape(tidy(fill(piece, values)))
+        for piece in template.replace(f"{{{name}}}", "\0").partition("\0")
+    )
+    found = re.fullmatch(f"{before} ?(.+?) ?{after}", tidy(text))
+    return found[1] if found else None
+
+
 def slotted(text: str, values: Values, *, any_case: bool = False) -> str:
     """The template that gives `text` back: each value in it, longest first, becomes its slot."""
     slots = {as_text(value): name for name, value in reversed(list(values.items()))}

@@ -31,7 +31,7 @@ def load_state(name: str) -> dict[str, Any]:
     """A small record under SKILLKIT_HOME. Empty if it was never saved."""
     path = home() / f"{name}.json"
     try:
-        stored = json.loads(path.read_bytes()) if path.exists() else {"format": 1, name: {}}
+        stored: Any = json.loads(path.read_bytes()) if path.exists() else {"format": 1, name: {}}
         if stored["format"] != 1:
             raise UsageError(f"{path} needs a newer skillkit.")
         return dict(stored[name])
@@ -47,7 +47,9 @@ def edit_state(name: str) -> Iterator[dict[str, Any]]:
     with FileLock(home() / f"{name}.lock"):
         state = load_state(name)
         yield state
-        write_private(home() / f"{name}.json", json.dumps({"format": 1, name: state}, indent=1).encode(), durable=True)
+        write_private(
+            home() / f"{name}.json", json.dumps({"format": 1, name: state}, indent=1).encode(), durable=True
+        )
 
 
 def write_private(path: Path, data: bytes, *, durable: bool = False) -> None:

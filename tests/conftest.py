@@ -16,4 +16,5 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
     monkeypatch.setenv("ADBUTILS_ADB_PATH", shutil.which("true"))
+    monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", "1")
     monkeypatch.chdir(folder)

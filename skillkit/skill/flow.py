@@ -62,7 +62,7 @@ class Check(_Part):
 class FlowStep(_Part):
     do: Verb
     target: str | None = None
-    """The name of a locator."""
+    """The name of a locator. For launch, something on the page where the flow goes on."""
     value: str | None = None
     """The app, text, setting, direction or key; for read, the text around the wanted value; for model
     and handover, what is to be done."""
@@ -80,6 +80,8 @@ class FlowStep(_Part):
     """Scroll this way until the target is found."""
     open: list[str] = []
     """Locators of menus, tabs or sections to open in turn until the target is found."""
+    replace: bool = False
+    """Type over what the field already holds. Without it, such text is the user's draft and stops the run."""
     optional: bool = False
     """Skip the step when its target is not there, or an argument that it needs was not given."""
     irreversible: bool | None = None

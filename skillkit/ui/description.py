@@ -33,6 +33,8 @@ def line(element: Element) -> str:
     if element.role == "field":
         words.append(f"= {json.dumps(element.entered, ensure_ascii=False)}")
     words += [f"= {part.text}" for part in parts if part.role in ("slider", "progress") and part.text]
+    if element.role in SETTABLE and element.hint and element.hint not in element.texts:
+        words.append(f"(takes {element.hint})")
     if element.selected:
         words.append("(selected)")
     if not element.enabled:

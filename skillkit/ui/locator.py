@@ -15,7 +15,16 @@ from skillkit import slots
 from skillkit.slots import ANYTHING, Values
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
-from skillkit.ui.traits import Kind, container_id, id_reworded, kind_of, names_of, neighbours, path_of, reworded
+from skillkit.ui.traits import (
+    Kind,
+    container_id,
+    id_reworded,
+    kind_of,
+    names_of,
+    neighbours,
+    path_of,
+    reworded,
+)
 
 Wording = Callable[[str], str | None]
 """Gives the template to store for a text on screen, or None if it must not be stored."""
@@ -89,12 +98,16 @@ class Locator(BaseModel):
         base = _with_label(base, screen, element, values, wording)
         base = _with_neighbour(base, screen, element, values, wording)
         search = _Search(base, screen, values)
-        ways = _FROM_ARGUMENT if slots.names(base.label or "") else _LABELLED if base.label else _UNLABELLED
+        ways: Sequence[str] = (
+            _FROM_ARGUMENT if slots.names(base.label or "") else _LABELLED if base.label else _UNLABELLED
+        )
         if base.label == ANYTHING:
             ways = _UNLABELLED
         row = screen.rows.around(element)
         # Every row has such a control, so the row must be named even where only one shows.
-        if base.near and (slots.names(base.near) or (row and row is not element and not _names_row(element, row))):
+        if base.near and (
+            slots.names(base.near) or (row and row is not element and not _names_row(element, row))
+        ):
             ways = tuple(way if "near" in way else f"{way}+near" for way in ways)
         by: list[str] = []
         for way in ways:
@@ -124,22 +137,36 @@ def _with_label(base: Locator, screen: Screen, element: Element, values: Values,
             chosen = bool(slots.names(template))
             # A numbered id belongs to a position, not to the value that is shown there.
             name = re.sub(r".*\d.*", "", holder or element.id) if chosen else element.id or holder or own_id
-            update = {"label": template, "id": name or None, "any_case": not slots.fits(template, text, values)}
+            update = {
+                "label": template,
+                "id": name or None,
+                "any_case": not slots.fits(template, text, values),
+            }
             options.append(base.model_copy(update=update))
     unworded = base.model_copy(update={"label": ANYTHING if names_of(element) else None, "id": own_id})
-    return min(options, key=lambda o: (not o.picks, len(_Search(o, screen, values).twins) > 1), default=unworded)
+    return min(
+        options, key=lambda o: (not o.picks, len(_Search(o, screen, values).twins) > 1), default=unworded
+    )
 
 
-def _with_neighbour(base: Locator, screen: Screen, element: Element, values: Values, wording: Wording) -> Locator:
+def _with_neighbour(
+    base: Locator, screen: Screen, element: Element, values: Values, wording: Wording
+) -> Locator:
     around = _Search(base, screen, values).around
     elsewhere = {text for twin, texts in around.items() if twin is not element for text in texts}
     among_others = len(around) > 1 or screen.rows.around(element) is not None
     options = [(wording(text), text) for text in around.get(element, []) if text not in elsewhere]
-    usable = [(template, text) for template, text in options if template and (among_others or not slots.names(template))]
+    usable = [
+        (template, text)
+        for template, text in options
+        if template and (among_others or not slots.names(template))
+    ]
     if not usable or (base.picks and len(around) == 1):
         return base
     template, text = min(usable, key=lambda option: not slots.names(option[0]))
-    return base.model_copy(update={"near": template, "any_case": base.any_case or not slots.fits(template, text, values)})
+    return base.model_copy(
+        update={"near": template, "any_case": base.any_case or not slots.fits(template, text, values)}
+    )
 
 
 class _Search:
@@ -183,7 +210,7 @@ class _Search:
     def _labelled_alike(self, element: Element) -> bool:
         label, names = self.locator.label, names_of(element)
         if label is None:
-            return not names or not self.locator.by and not self.locator.path
+            return not names or (not self.locator.by and not self.locator.path)
         return any(self._fits(label, name) for name in names)
 
     def _label(self, element: Element) -> bool:
@@ -191,18 +218,24 @@ class _Search:
 
     def _similar(self, element: Element, *, same_id: bool = False) -> bool:
         label = self.locator.label or ""
-        return not slots.names(label) and any(reworded(label, name, same_id=same_id) for name in names_of(element))
+        return not slots.names(label) and any(
+            reworded(label, name, same_id=same_id) for name in names_of(element)
+        )
 
     def _id(self, element: Element) -> bool:
         label = self.locator.label
         if label and slots.names(label):
-            parts = [part for part in element.owned if any(self._fits(label, text) for text in part.own_texts)]
+            parts = [
+                part for part in element.owned if any(self._fits(label, text) for text in part.own_texts)
+            ]
         else:
             parts = list(element.owned)
         if not self.locator.id or all(part.id != self.locator.id for part in (element, *parts)):
             return False
         # The same id under another label may be another action: Play has become Pause.
-        return not label or not names_of(element) or self._label(element) or self._similar(element, same_id=True)
+        return (
+            not label or not names_of(element) or self._label(element) or self._similar(element, same_id=True)
+        )
 
     def _near(self, element: Element) -> bool:
         near = self.locator.near
@@ -214,7 +247,12 @@ class _Search:
     def _position(self, element: Element) -> tuple[int, int, int, int]:
         alike = [twin for twin in self.twins if path_of(twin) == path_of(element)]
         x, y = element.bounds.centre
-        return alike.index(element) + 1, len(alike), 100 * x // self.screen.width, 100 * y // self.screen.height
+        return (
+            alike.index(element) + 1,
+            len(alike),
+            100 * x // self.screen.width,
+            100 * y // self.screen.height,
+        )
 
     def _place(self, element: Element) -> bool:
         if not (self.locator.place and element in self.twins and self._path(element)):

@@ -130,7 +130,9 @@ class Screen:
     @cached_property
     def frame(self) -> frozenset[tuple[str, str]]:
         """The roles and ids of what stays put while the data changes."""
-        return frozenset((e.role, e.id) for e in self.elements if (e.tappable or e.id) and not self.rows.around(e))
+        return frozenset(
+            (e.role, e.id) for e in self.elements if (e.tappable or e.id) and not self.rows.around(e)
+        )
 
     @cached_property
     def page(self) -> str:

@@ -43,7 +43,9 @@ def path_of(element: Element) -> str:
 
 def container_id(element: Element) -> str | None:
     """The nearest id above that the app, not Android, gave."""
-    own = (above.id for above in element.ancestors() if above.id and not above.resource_id.startswith("android:"))
+    own = (
+        above.id for above in element.ancestors() if above.id and not above.resource_id.startswith("android:")
+    )
     return next(own, None)
 
 
@@ -64,7 +66,9 @@ def reworded(old: str, new: str, *, same_id: bool) -> bool:
 
 def id_reworded(old: str, new: str) -> bool:
     """Whether two ids say the same, like btn_add and addButton."""
-    before, after = (id_words(name) - {"btn", "button", "iv", "img", "image", "view", "icon"} for name in (old, new))
+    before, after = (
+        id_words(name) - {"btn", "button", "iv", "img", "image", "view", "icon"} for name in (old, new)
+    )
     return bool(before) and before == after
 
 

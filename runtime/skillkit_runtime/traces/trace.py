@@ -61,10 +61,18 @@ class Step(BaseModel):
     def __str__(self) -> str:
         """The action in words, without the actor's reasoning."""
         action, target = self.action, self.target
-        given = (getattr(action, name) for name in ("app", "key", "direction", "file", "path") if name in action.model_fields_set)
+        given = (
+            getattr(action, name)
+            for name in ("app", "key", "direction", "file", "path")
+            if name in action.model_fields_set
+        )
         words = [action.type.replace("_", " "), *given]
         if action.type == "type":
-            words.append(f"secret {self.secret} into" if self.secret else f"{json.dumps(action.text, ensure_ascii=False)} into")
+            words.append(
+                f"secret {self.secret} into"
+                if self.secret
+                else f"{json.dumps(action.text, ensure_ascii=False)} into"
+            )
         if action.point and action.type != "scroll":
             name = target and (" | ".join(target.texts[:2]) or (target.id and f"#{target.id}"))
             words.append(f'"{name[:80]}"' if name else f"at {action.x},{action.y}")
@@ -113,6 +121,8 @@ class Trace(BaseModel):
     usage: Usage = Usage()
     seconds: float = 0.0
     commits: list[str] = []
+    branch: str | None = None
+    """Where an edit waits for review."""
 
     @property
     def steps(self) -> list[Step]:

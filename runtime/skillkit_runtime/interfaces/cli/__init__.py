@@ -5,7 +5,7 @@ import sys
 import typer
 
 from skillkit.errors import SkillkitError
-from skillkit_runtime.interfaces.cli import authoring, history, phones, running, searching, sharing
+from skillkit_runtime.interfaces.cli import authoring, history, phones, running, safety, searching, sharing
 from skillkit_runtime.interfaces.cli.output import complain
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (running, searching, authoring, history, sharing, phones):
+for module in (running, searching, authoring, history, sharing, phones, safety):
     app.add_typer(module.commands)
 
 

@@ -1,0 +1,195 @@
+"""Which skill does the instruction mean? A phrasing, else the model's pick from a shortlist, else a new draft."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from skillkit import slots
+from skillkit.errors import NeedsPerson, UsageError
+from skillkit.library.retrieval.index import Index
+from skillkit.skill.arguments import bind, missing
+from skillkit.skill.metadata import Metadata
+from skillkit.skill.skill import PLAN, Skill
+from skillkit.skill.tools import SkillTools
+from skillkit.slots import Value, Values
+from skillkit_runtime.agent.flows.compiler import with_arguments
+from skillkit_runtime.agent.prompting import render
+from skillkit_runtime.agent.reviser import Documents
+from skillkit_runtime.agent.run import Setup
+from skillkit_runtime.models.base import Message, Model
+
+NO_MODEL = "No model is set: give --model, or set SKILLKIT_MODEL."
+_DEMO_PACKAGES = "org.skillkit.demo."
+
+
+def starter_skills() -> Path:
+    """Inside the wheel, or beside the source in a checkout."""
+    package = Path(__file__).parents[1]
+    return next((p for p in [package / "starter_skills"] if p.is_dir()), package.parents[1] / "skills")
+
+
+@dataclass(frozen=True)
+class Choice:
+    skill: Skill
+    values: dict[str, Value]
+    new: bool = False
+    """Drafted for this run, and not in the library yet."""
+    reworded: bool = False
+    """No phrasing has these words yet."""
+    given: Values = field(default_factory=dict)
+    """The values that did not come from the instruction."""
+    unusual: tuple[str, ...] = ()
+    """Arguments whose value may have swallowed words that change the job."""
+
+
+class Argument(BaseModel):
+    name: str
+    value: str = ""
+    items: list[str] = []
+
+
+class Pick(BaseModel):
+    skill: str = ""
+    arguments: list[Argument] = []
+
+
+class Draft(Documents):
+    id: str
+    intent: str
+    apps: list[str] = []
+    keywords: list[str] = []
+    arguments: list[Argument] = []
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower())[:6])[:56].strip("-") or "task"
+
+
+def _values(arguments: list[Argument]) -> dict[str, Value]:
+    return {slug(argument.name).replace("-", "_"): argument.items or argument.value for argument in arguments}
+
+
+class Chooser:
+    def __init__(self, setup: Setup, instruction: str, given: Values) -> None:
+        self._device, self._person, self._instruction, self._given = (
+            setup.device,
+            setup.person,
+            instruction,
+            given,
+        )
+        self._apps = setup.device.apps()
+        self._search(setup.library.roots)
+        on_demo_phone = any(package.startswith(_DEMO_PACKAGES) for package in self._apps.values())
+        if on_demo_phone and setup.starters and not self._found.match:
+            self._search([starter_skills(), *setup.library.roots])
+
+    def _search(self, roots: list[Path]) -> None:
+        platform = self._device.platform
+        present = [*self._apps, *self._apps.values()] if platform != "web" else None
+        self.index = Index(roots)
+        self._found = self.index.search(self._instruction, apps=present, platform=platform)
+
+    def matched(self) -> Choice | None:
+        """With no model's opinion."""
+        match = self._found.match
+        if match is None:
+            return None
+        skill = Skill.load(self.index.folder(match.id))
+        said, given = match.args, bind(skill.metadata, self._given)
+        for name in self._given.keys() & said.keys():
+            if said[name] != given[name] and slots.occurs(slots.as_text(said[name]), self._instruction):
+                raise UsageError(
+                    f"The instruction says {name}={slots.as_text(said[name])}, but --arg says {self._given[name]}."
+                )
+        return Choice(skill, self._completed(skill, said), unusual=tuple(match.unusual))
+
+    def by_model(self, model: Model | None) -> Choice:
+        if model is None:
+            reasons = "".join(f" Not {name}: {why}." for name, why in self._found.refusals.items())
+            broken = "".join(f" {name} is broken: {why}" for name, why in self._found.broken.items())
+            raise NeedsPerson(
+                f"No skill has a phrasing that fits these words.{reasons}{broken} {NO_MODEL} Or show it once with `skillkit teach`."
+            )
+        return (self._pick(model) if self._shortlist else None) or self._draft(model)
+
+    @cached_property
+    def _shortlist(self) -> dict[str, Skill]:
+        skills = [Skill.load(self.index.folder(candidate.id)) for candidate in self._found.candidates]
+        present = {
+            *self._apps.values(),
+            *(p for skill in skills for p in skill.metadata.packages if "://" in p),
+        }
+        return {skill.id: skill for skill in skills if set(skill.metadata.packages) <= present}
+
+    def _pick(self, model: Model) -> Choice | None:
+        request = render(
+            "shortlist",
+            instruction=self._instruction,
+            given=self._given,
+            skills=[s.metadata for s in self._shortlist.values()],
+        )
+        pick, _ = model.ask(
+            [Message("system", render("picking")), Message("user", request)],
+            Pick,
+            {"skill": ["", *self._shortlist]},
+        )
+        skill = self._shortlist.get(pick.skill)
+        if skill is None:
+            return None
+        offered = {a.name: a.items or a.value for a in pick.arguments if a.items or a.value}
+        if not offered.keys() | self._given.keys() <= skill.metadata.properties.keys():
+            return None
+        try:
+            bind(skill.metadata, offered)
+        except UsageError:
+            return None
+        return self._reworded(skill, offered)
+
+    def _draft(self, model: Model) -> Choice:
+        nearest = next(iter(self._shortlist.values()), None)
+        request = render(
+            "draft",
+            instruction=self._instruction,
+            given=self._given,
+            apps=list(self._apps),
+            example=nearest.files[PLAN] if nearest else "",
+        )
+        draft, _ = model.ask([Message("system", render("drafting")), Message("user", request)], Draft)
+        offered = {
+            name: value
+            for name, value in _values(draft.arguments).items()
+            if value not in self._given.values()
+        } | dict(self._given)
+        metadata = Metadata(
+            format=1,
+            id=slug(draft.id),
+            intent=draft.intent.strip() or "A task",
+            apps=draft.apps[:5],
+            platform=self._device.platform,
+            keywords=draft.keywords[:20],
+            status="draft",
+            arguments=with_arguments({}, offered, offered),
+        )
+        tools = SkillTools(Skill.new(metadata, "1. Do the task.\n"))
+        draft.write_with(tools)
+        said = {name: value for name, value in offered.items() if value != ""}
+        return self._reworded(tools.skill, said, new=True)
+
+    def _reworded(self, skill: Skill, said: Values, *, new: bool = False) -> Choice:
+        values = self._completed(skill, said)
+        given = {name: value for name, value in values.items() if name not in said or name in self._given}
+        return Choice(skill, values, new, reworded=True, given=given)
+
+    def _completed(self, skill: Skill, said: Values) -> dict[str, Value]:
+        values = bind(skill.metadata, {**said, **self._given})
+        for name in missing(skill.metadata, values):
+            answer = self._person.ask(
+                f"What is the {name.replace('_', ' ')} for {skill.id}? (--arg {name}=VALUE)"
+            )
+            values = bind(skill.metadata, {**values, name: answer}) if answer.strip() else values
+        if absent := missing(skill.metadata, values):
+            raise NeedsPerson(f"{skill.id} needs a value for {absent[0]}.")
+        return values

@@ -1,0 +1,130 @@
+"""The model acts: look, ask, carry out, until it says that it is done."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from skillkit.skill.tools import SkillTools
+from skillkit.slots import Values
+from skillkit.ui.screen import Screen
+from skillkit_runtime.agent.driver import Driver
+from skillkit_runtime.agent.guidance import Guidance
+from skillkit_runtime.agent.moves import SKILL_TOOLS, Hands, Move
+from skillkit_runtime.agent.prompting import picture_for_model, render
+from skillkit_runtime.devices.base import ActionRefused
+from skillkit_runtime.models.base import Message, Model
+
+_TOOL_CALLS_A_TURN = 4
+_REPEATS = 3
+_LISTED_APPS = 80
+
+
+class Turn(BaseModel):
+    note: str = ""
+    actions: list[Move] = Field(min_length=1, max_length=8)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """How the executor stopped. Its `done` proves nothing."""
+
+    end: Literal["done", "failed", "handed back"]
+    text: str = ""
+
+
+class Executor:
+    """One attempt's conversation. Each turn is a fresh prompt: the notes are the model's only memory."""
+
+    def __init__(
+        self, driver: Driver, model: Model, tools: SkillTools, values: Values, guidance: Sequence[Guidance]
+    ) -> None:
+        self._driver, self._model, self._values, self._guidance = driver, model, values, guidance
+        self.hands = Hands(driver, tools, values, "model")
+        self._history: list[str] = []
+        self._told = 0
+        self._turns = 0
+        self._tried = Counter[tuple[str, str]]()
+
+    def pursue(self, brief: str = "", hand_back: Callable[[Move], bool] = lambda move: False) -> Claim:
+        """`brief` narrows the job. `hand_back` is asked after every action whether the flow can go on."""
+        driver, limit = self._driver, self._driver.budget.limits.steps
+        earlier = driver.episode.steps[self._told :]
+        self._history += [f"the routine did: {step}" for step in earlier]
+        while self._turns < limit and len(driver.episode.steps) < limit:
+            self._turns += 1
+            shown = driver.screen
+            turn = self._ask(shown, brief)
+            driver.look()
+            claim = self._play(turn, shown, hand_back)
+            self._told = len(driver.episode.steps)
+            if claim:
+                return claim
+        return Claim("failed", f"The attempt reached its limit of {limit} steps.")
+
+    def _ask(self, screen: Screen, brief: str) -> Turn:
+        driver = self._driver
+        trace = driver.writer.trace
+        if self._model.vision and (screenshot := driver.device.screenshot()):
+            driver.picture = picture_for_model(screenshot, screen, driver.barred)
+        rules = render(
+            "acting", vision=self._model.vision, files=any("." in str(v) for v in self._values.values())
+        )
+        task = render(
+            "task",
+            instruction=trace.instruction,
+            values=self._values,
+            apps=[label for label, package in driver.device.apps().items() if package not in driver.barred][
+                :_LISTED_APPS
+            ],
+            guidance=[text for source in self._guidance if (text := source.text(trace.instruction, screen))],
+        )
+        now = render(
+            "turn",
+            history=self._history,
+            brief=brief,
+            secrets=driver.secrets.names(screen.package),
+            screen=screen.describe(),
+        )
+        messages = [
+            Message("system", f"{rules}\n\n{task}", stable=True),
+            Message("user", now, (driver.picture,) if driver.picture else ()),
+        ]
+        return self._model.ask(messages, Turn, {"on": range(1, len(screen.numbered) + 1)})[0]
+
+    def _play(self, turn: Turn, shown: Screen, hand_back: Callable[[Move], bool]) -> Claim | None:
+        if turn.note:
+            self._history.append(f"note: {turn.note}")
+        for position, move in enumerate(turn.actions):
+            if move.do in ("done", "fail"):
+                return Claim("done" if move.do == "done" else "failed", move.text)
+            if len(self._driver.episode.steps) >= self._driver.budget.limits.steps:
+                break
+            attempt = (
+                self._driver.screen.state,
+                move.model_dump_json(include={"do", "on", "xy", "text", "file"}),
+            )
+            self._tried[attempt] += 1
+            if self._tried[attempt] > _REPEATS:
+                return Claim(
+                    "failed", f"The attempt went round in circles, repeating {move.do} on the same screen."
+                )
+            try:
+                if (
+                    sum(earlier.do in SKILL_TOOLS for earlier in turn.actions[: position + 1])
+                    > _TOOL_CALLS_A_TURN
+                ):
+                    raise ActionRefused(
+                        f"A reply may use the skill's files {_TOOL_CALLS_A_TURN} times at most."
+                    )
+                result = self.hands.carry_out(move, shown, turn.note)
+            except ActionRefused as refusal:
+                self._history.append(f"{move.do} refused, and the rest of that reply dropped: {refusal}")
+                break
+            again = "; you did this here before, so try another way" if self._tried[attempt] > 1 else ""
+            self._history.append(result + again)
+            if hand_back(move):
+                return Claim("handed back")
+        return None

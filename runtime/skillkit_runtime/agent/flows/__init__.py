@@ -1,0 +1,1 @@
+"""Compiling episodes into flows, and replaying and repairing them."""

@@ -1,0 +1,214 @@
+"""What an episode did, without its detours: the raw material of a flow."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import TypeVar
+
+from skillkit import slots
+from skillkit.skill.flow import Verb
+from skillkit.ui import widgets
+from skillkit.ui.action import Direction
+from skillkit.ui.element import Element
+from skillkit.ui.locator import Locator
+from skillkit.ui.screen import Screen
+from skillkit_runtime.agent.words import mentions, says
+from skillkit_runtime.traces.trace import Episode, Step
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Act:
+    do: Verb
+    screen: Screen
+    after: Screen
+    step: Step
+    """The last step that it stands for."""
+    target: Element | None = None
+    text: str = ""
+    """What was typed or set, or the key, direction or app."""
+    scrolled: Direction | None = None
+    """Which way the actor scrolled to get to the target."""
+
+    @property
+    def label(self) -> str:
+        return self.target.label if self.target else ""
+
+
+def with_next(items: Sequence[Item]) -> Iterator[tuple[Item, Item | None]]:
+    return zip_longest(items, items[1:])
+
+
+def same_element(before: Screen, element: Element | None, after: Screen) -> Element | None:
+    return Locator.learn(before, element).find(after) if element else None
+
+
+def _finger(step: Step) -> Direction:
+    across, down = step.action.x2 - step.action.x, step.action.y2 - step.action.y
+    if abs(across) > abs(down):
+        return "right" if across > 0 else "left"
+    return "down" if down > 0 else "up"
+
+
+def act_of(step: Step, after: Screen) -> Act:
+    action, screen = step.action, step.screen
+    target = screen.at(action.x, action.y) if action.point else None
+    on_launcher = "launcher" in screen.package or screen.package.endswith(".home")
+    if action.type == "launch" or (action.type == "tap" and on_launcher and after.package != screen.package):
+        return Act("launch", screen, after, step, text=action.app if "://" in action.app else after.package)
+    widget = target and widgets.widget_around(target)
+    if widget and (
+        action.type == "tap" if widget.toggle else widget.role != "select" or action.type == "type"
+    ):
+        now = same_element(screen, widget, after)
+        if now and (not widget.toggle or widgets.value_of(now) != widgets.value_of(widget)):
+            return Act(
+                "set",
+                screen,
+                after,
+                step,
+                widget,
+                action.text if "://" in screen.package and action.text else widgets.value_of(now),
+            )
+    text = {"type": action.text, "key": action.key, "scroll": action.direction, "swipe": _finger(step)}
+    if action.type == "swipe" and target and not screen.rows.around(target):
+        target = None
+    return Act(
+        action.type,
+        screen,
+        after,
+        step,
+        None if action.type == "scroll" else target,
+        text.get(action.type, ""),
+    )
+
+
+def _supersedes(act: Act, earlier: Act) -> bool:
+    """Typing or setting makes the tap that gave focus, and an earlier try, pointless."""
+    if act.do not in ("type", "set") or earlier.do not in ("tap", act.do) or earlier.step.irreversible:
+        return False
+    return same_element(earlier.screen, earlier.target, act.screen) is act.target
+
+
+def _idle(act: Act) -> bool:
+    """A tap that did nothing. Where the tree does not show the target, it may not show the effect either."""
+    visible = act.target is not None and not act.step.irreversible and bool(act.target.texts)
+    return (
+        act.do in ("tap", "long_press")
+        and visible
+        and act.after.state == act.screen.state
+        and not _commits(act)
+    )
+
+
+def _commits(act: Act) -> bool:
+    is_row = (
+        act.target is not None
+        and act.screen.rows.around(act.target) is act.target
+        and len(act.target.texts) > 1
+    )
+    return bool(act.step.irreversible) or (
+        not is_row and any(mentions(act.label, m) for m in ("committing", "irreversible"))
+    )
+
+
+def goes_back(act: Act) -> bool:
+    return (act.do, act.text) == ("key", "back") or (act.do == "tap" and says(act.label, "leaving"))
+
+
+def supplies(screen: Screen, later: Sequence[str]) -> bool:
+    """Whether something that is typed or answered later shows on the screen."""
+    return any(slots.occurs(wanted, text) for wanted in later for text in screen.texts)
+
+
+def _is_detour(there: Act, back: Act, instruction: str, later: Sequence[str]) -> bool:
+    if there.do != "tap" or not goes_back(back) or _commits(there) or back.after.texts != there.screen.texts:
+        return False
+    asked_for = any(slots.occurs(text, instruction) for text in (there.target.texts if there.target else ()))
+    return not asked_for and not any(supplies(screen, later) for screen in (there.after, back.screen))
+
+
+def produced(episode: Episode, instruction: str) -> list[str]:
+    """What the episode typed or answered that the instruction does not hold."""
+    texts = [step.action.text for step in episode.steps if not step.secret] + [episode.answer or ""]
+    return [text for text in texts if text and not slots.occurs(text, instruction)]
+
+
+def acts_of(episode: Episode, instruction: str) -> list[Act]:
+    ends = [*(step.screen for step in episode.steps[1:]), episode.end]
+    later = produced(episode, instruction)
+    acts: list[Act] = []
+    scrolled: Direction | None = None
+    for step, end in zip(episode.steps, ends, strict=True):
+        act = replace(act_of(step, end or step.screen), scrolled=scrolled)
+        if act.do == "scroll":
+            scrolled = step.action.direction
+            continue
+        if _idle(act) and not step.handover:
+            continue
+        scrolled = None
+        while act.do == "launch" and acts and (acts[-1].do == "key" and acts[-1].text in ("home", "recents")):
+            acts.pop()
+        if acts and not step.handover and _is_detour(acts[-1], act, instruction, later):
+            scrolled = acts.pop().scrolled
+        elif acts and _supersedes(act, acts[-1]):
+            first = acts.pop()
+            acts.append(replace(act, screen=first.screen, target=first.target, scrolled=first.scrolled))
+        else:
+            acts.append(act)
+    return _from_app_start(acts)
+
+
+def _has_effect(act: Act) -> bool:
+    return act.do in ("set", "push", "pull") or _commits(act)
+
+
+def asks_question(instruction: str) -> bool:
+    return instruction.rstrip().endswith(("?", "？")) or mentions(
+        re.sub('".*?"|“.*?”', "", instruction), "asking"
+    )
+
+
+def wants_answer(instruction: str, episode: Episode) -> bool:
+    """A model may sum up any task when it is done, but only some tasks ask for something."""
+    return asks_question(instruction) or not any(map(_has_effect, acts_of(episode, instruction)))
+
+
+def stands_alone(episodes: Sequence[Episode], instruction: str) -> bool:
+    """Whether the last episode would have worked without the earlier ones, which nobody undid."""
+    *earlier, last = (acts_of(episode, instruction) for episode in episodes)
+    before = [act for acts in earlier for act in acts]
+    starts = [
+        {act.screen.package: act.screen.page for act in reversed(acts) if act.do != "launch"}
+        for acts in (before, last)
+    ]
+    return not any(map(_has_effect, before)) and all(
+        starts[0].get(app, page) == page for app, page in starts[1].items()
+    )
+
+
+def _from_app_start(acts: list[Act]) -> list[Act]:
+    """A replay finds its own way to an app's first page, so going back to it is no step."""
+    kept: list[Act] = []
+    launched = set[str]()
+    for act in acts:
+        opening = not kept or (kept[-1].do == "launch" and kept[-1].text not in launched)
+        if opening and goes_back(act):
+            continue
+        if kept and kept[-1].do == "launch":
+            launched.add(kept[-1].text)
+        if not kept and act.do != "launch" and "://" not in act.screen.package:
+            kept.append(
+                Act(
+                    "launch",
+                    act.screen,
+                    act.screen,
+                    act.step.model_copy(update={"irreversible": None, "handover": ""}),
+                    text=act.screen.package,
+                )
+            )
+            launched.add(act.screen.package)
+        kept.append(act)
+    return kept

@@ -1,0 +1,67 @@
+"""Holding a flow's targets and checks against a screen."""
+
+from collections.abc import Sequence
+
+from skillkit import slots
+from skillkit.skill.flow import Check, Locators
+from skillkit.slots import Values
+from skillkit.ui import widgets
+from skillkit.ui.element import Element
+from skillkit.ui.screen import Screen
+
+
+def matches(locators: Locators, name: str, screen: Screen, values: Values) -> list[Element]:
+    """What the first alternative that finds anything finds."""
+    return next(filter(None, (locator.matches(screen, values) for locator in locators.locators[name])), [])
+
+
+def _as_read_back(text: str) -> str:
+    """A dump shows an emoji as dots, and a field may space or bracket a number."""
+    kept = "".join(character for character in text if character.isalnum())
+    return kept or text.strip()
+
+
+def _holds_value(element: Element, value: str) -> bool:
+    if element.role != "field":
+        return widgets.holds(widgets.widget_around(element) or element, value)
+    return (
+        bool(element.entered) if element.password else _as_read_back(element.entered) == _as_read_back(value)
+    )
+
+
+def _shows(template: str, text: str, values: Values) -> bool:
+    """The app may write a time, date or number in its own way: 07:30 for 7:30 am."""
+    if slots.fits(template, text, values):
+        return True
+    names = [] if slots.ANYTHING in template else slots.names(template)
+    shown = ((slots.extract(template, name, text, values), slots.as_text(values[name])) for name in names)
+    return any(one and any(map(str.isdigit, one)) and widgets.same_value(one, other) for one, other in shown)
+
+
+def count(check: Check, locators: Locators, screen: Screen, values: Values) -> int:
+    """How often the screen shows what the check is about. Text in a field does not count as shown."""
+    if check.shows is not None:
+        return sum(
+            _shows(check.shows, text, values) for element in screen.elements for text in element.own_texts
+        )
+    found = matches(locators, str(check.target), screen, values)
+    return sum(
+        check.value is None or _holds_value(element, slots.fill(check.value, values)) for element in found
+    )
+
+
+def failing(checks: Sequence[Check], locators: Locators, screen: Screen, values: Values) -> Check | None:
+    """The first check that does not hold. One about an argument that was not given does not apply."""
+    for check in checks:
+        needed = slots.names(check.shows or check.value or "")
+        if set(needed) <= set(values) and bool(count(check, locators, screen, values)) == check.absent:
+            return check
+    return None
+
+
+def in_words(check: Check, values: Values) -> str:
+    shows, value = (
+        text and slots.fill(text.replace(slots.ANYTHING, "…"), values) for text in (check.shows, check.value)
+    )
+    subject = f'"{shows}"' if shows else f'{check.target} holding "{value}"' if value else check.target
+    return f"{subject} is {'still' if check.absent else 'not'} on the screen"

@@ -1,0 +1,83 @@
+"""What an attempt teaches the skill: revised notes after a failure, a flow or a repair after a success."""
+
+from contextlib import suppress
+
+from skillkit.errors import SkillkitError
+from skillkit.skill.skill import Skill
+from skillkit.skill.tools import SkillTools
+from skillkit_runtime.agent.choosing import Choice
+from skillkit_runtime.agent.critic import Critique, Observed
+from skillkit_runtime.agent.flows.acts import stands_alone
+from skillkit_runtime.agent.flows.compiler import Demonstration, compile_flow, with_phrasing
+from skillkit_runtime.agent.flows.repair import ModelHelper
+from skillkit_runtime.agent.keeper import Keeper
+from skillkit_runtime.agent.reviser import revise
+from skillkit_runtime.agent.run import Run
+from skillkit_runtime.models.base import Model
+
+
+class Learner:
+    def __init__(self, run: Run, choice: Choice, *, resets: bool = False) -> None:
+        """With `resets`, each attempt starts from the same state."""
+        self._run, self._choice, self._resets = run, choice, resets
+        self.tools = SkillTools(choice.skill)
+        self.keeper = Keeper(run.setup.library, run.trace, None if choice.new else choice.skill, run.privacy)
+        self._causes: list[str] = []
+
+    def after_failure(self, model: Model, observed: Observed, critique: Critique) -> None:
+        self._causes.append(critique.cause)
+        self._keep_draft()
+        revise(model, self.tools, observed, critique, self._run.trace.id)
+        if not self.keeper.guarded:
+            self.tools.skill = self.keeper.keep(self.tools.skill, "Revise", critique.cause, proven=False)
+
+    def after_last_failure(self) -> None:
+        self.keeper.keep(self.tools.skill, "Revise", " ".join(self._causes), proven=False)
+
+    def after_success(self, *, replayed: bool, helper: ModelHelper | None = None) -> None:
+        """`replayed`: the run began with the skill's flow."""
+        trace, keeper = self._run.trace, self.keeper
+        self._keep_draft()
+        skill = self.tools.skill.with_metadata(status="verified")
+        by_flow = replayed and len(trace.episodes) == 1
+        if helper and by_flow:
+            skill = helper.mended(skill)
+            self._causes += helper.causes
+        if not replayed:
+            skill = self._compiled(skill)
+        if self._choice.reworded:
+            skill = with_phrasing(skill, trace.instruction, trace.args, self._choice.given)
+        verb = "Repair" if keeper.guarded and self._causes else "Extend" if keeper.guarded else "Verify"
+        cause = " ".join(self._causes) if verb == "Repair" else "A run succeeded with it."
+        skill = keeper.keep(skill, verb, cause, proven=True, screens=helper.screens() if helper else "")
+        if helper and not (by_flow and helper.complete):
+            keeper.keep(
+                self._compiled(skill),
+                "Relearn",
+                f"The model took another way than the flow. {cause}",
+                proven=True,
+            )
+
+    def _keep_draft(self) -> None:
+        """A new skill as it was drafted, and then the edits made during the attempt, each as a commit."""
+        keeper, tools, drafted = self.keeper, self.tools, self._choice.skill
+        if keeper.stored is None:
+            edits = {
+                name: text for name, text in tools.skill.files.items() if text != drafted.files.get(name)
+            }
+            tools.skill = keeper.keep(drafted, "Draft", "No skill fitted the task.", proven=False).with_files(
+                edits
+            )
+        if not keeper.guarded:
+            tools.skill = keeper.keep(
+                tools.skill, "Amend", "The screen differed from the notes.", proven=False
+            )
+
+    def _compiled(self, skill: Skill) -> Skill:
+        trace = self._run.trace
+        if self._resets or stands_alone(trace.episodes, trace.instruction):
+            with suppress(SkillkitError):
+                compiled = compile_flow([Demonstration(trace.instruction, trace.args, trace.episodes[-1])])
+                trace.args = compiled.values[0]
+                return compiled.into(skill)
+        return skill

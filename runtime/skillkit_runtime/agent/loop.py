@@ -1,0 +1,113 @@
+"""The main job: choose a skill, try it, and learn from each attempt until one succeeds."""
+
+from skillkit import slots
+from skillkit.errors import NeedsPerson, SkillkitError, UsageError
+from skillkit.skill.flow import flattened, slots_used
+from skillkit.skill.skill import PLAN, Skill
+from skillkit.slots import Values
+from skillkit_runtime.agent.attempt import Attempts, Checker, obstacle
+from skillkit_runtime.agent.choosing import Choice, Chooser
+from skillkit_runtime.agent.critic import criticise
+from skillkit_runtime.agent.flows.repair import Misread
+from skillkit_runtime.agent.learner import Learner
+from skillkit_runtime.agent.person import Person, insist
+from skillkit_runtime.agent.run import Result, Run, Setup
+from skillkit_runtime.devices.base import DeviceLost
+from skillkit_runtime.models.base import Model
+
+
+def run_task(
+    setup: Setup, instruction: str, given: Values | None = None, checker: Checker | None = None
+) -> Result:
+    """Raises UsageError for wrong input or set-up. Every other ending is a Result."""
+    run = Run(setup, instruction)
+    try:
+        chooser = Chooser(setup, run.trace.instruction, given or {})
+        try:
+            failure = _carry_out(run, choose(chooser, run.model, setup.person), checker)
+        except Misread:
+            failure = _carry_out(run, chooser.by_model(run.model), checker)
+    except NeedsPerson as stop:
+        return run.finish("stopped", str(stop))
+    except UsageError as error:
+        run.finish("failed", str(error), outcome_seen=False)
+        raise
+    except SkillkitError as error:
+        return run.finish("failed", str(error), outcome_seen=not isinstance(error, DeviceLost))
+    except KeyboardInterrupt:
+        return run.finish("stopped", "Interrupted.", outcome_seen=False)
+    if run.trace.skill:
+        chooser.index.count_run(run.trace.skill, not failure)
+    return run.finish("failed" if failure else "succeeded", failure)
+
+
+def steps_in_words(skill: Skill) -> list[str]:
+    if skill.flow is None:
+        return skill.files[PLAN].strip().splitlines()
+    steps = [f"{number}. {step}" for number, step in enumerate(flattened(skill.flow.steps), 1)]
+    return steps + [f"whenever {rule.when} shows: tap {rule.tap}" for rule in skill.flow.interruptions]
+
+
+def _checked_on_screen(skill: Skill) -> set[str]:
+    """The arguments that must equal an item or a setting on the screen before anything irreversible happens."""
+    names = set[str]()
+    for step in flattened(skill.flow.steps if skill.flow else []):
+        if step.do == "repeat" and any(inner.irreversible for inner in step.steps):
+            break
+        typed = step.do in ("type", "push", "pull", "model", "launch")
+        names |= slots_used(
+            step.model_copy(update={"value": None, "file": None, "path": None}) if typed else step,
+            skill.locators,
+        )
+        if step.irreversible:
+            break
+    return names
+
+
+def choose(chooser: Chooser, model: Model | None, person: Person) -> Choice:
+    choice = chooser.matched()
+    doubtful = (
+        [name for name in choice.unusual if name not in _checked_on_screen(choice.skill)] if choice else []
+    )
+    if choice is None or (doubtful and model):
+        return chooser.by_model(model)
+    for name in doubtful:
+        value = slots.as_text(choice.values[name])
+        insist(person, f'Is all of "{value}" the {name} for {choice.skill.id}? (Quotes around it say so.)')
+    return choice
+
+
+def _admit(run: Run, choice: Choice) -> bool:
+    """Have an installed skill looked at before its first run. Gives whether its own flags may be believed."""
+    skill, library = choice.skill, run.setup.library
+    standing = "own" if choice.new else library.standing(skill)
+    if standing == "unreviewed":
+        question = f"{skill.id} was installed and has not run here. Run it? (`skillkit trust {skill.id}` also allows it.)"
+        insist(run.setup.person, "\n  ".join([question, *steps_in_words(skill)]))
+        library.approve(skill)
+    run.guard.confirmed = run.setup.yes or standing == "trusted"
+    return standing in ("own", "trusted")
+
+
+def _carry_out(run: Run, choice: Choice, checker: Checker | None) -> str:
+    """Why the task failed, or nothing."""
+    run.trace.skill, run.trace.args = None if choice.new else choice.skill.id, choice.values
+    run.setup.progress(f"{'Drafted' if choice.new else 'Using'} {choice.skill.id}")
+    learner = Learner(run, choice, resets=checker is not None)
+    attempts = Attempts(run, choice, learner.tools, checker, own_flags=_admit(run, choice))
+    failure = ""
+    for number in range(1, run.setup.limits.attempts + 1):
+        if not (failure := attempts.make_one()):
+            learner.after_success(replayed=not obstacle(choice.skill), helper=attempts.helper)
+            return ""
+        if run.model is None or choice.skill.metadata.frozen:
+            return failure
+        observed = attempts.observed()
+        critique = attempts.critique or criticise(run.model, observed)
+        if critique.succeeded or not critique.cause:
+            critique = critique.model_copy(update={"cause": failure})
+        run.driver.episode.diagnosis = critique.cause
+        run.setup.progress(f"Attempt {number} failed: {critique.cause}")
+        learner.after_failure(run.model, observed, critique)
+    learner.after_last_failure()
+    return failure

@@ -1,0 +1,121 @@
+"""One run from start to report: its trace, budget, guard and driver, whoever does the acting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel
+
+from skillkit.errors import SkillkitError, UsageError
+from skillkit.library.library import Library
+from skillkit.skill.privacy import Privacy
+from skillkit.slots import Value
+from skillkit_runtime.agent.driver import Driver
+from skillkit_runtime.agent.flows.compiler import privacy_of
+from skillkit_runtime.agent.limits import Budget, Limits, MeteredModel
+from skillkit_runtime.agent.person import Nobody, Person
+from skillkit_runtime.agent.safety.guard import Guard
+from skillkit_runtime.devices.base import Device
+from skillkit_runtime.models.base import Model
+from skillkit_runtime.traces.store import TraceWriter, prune
+from skillkit_runtime.traces.trace import Status, Trace
+
+
+@dataclass(frozen=True)
+class Setup:
+    device: Device
+    library: Library
+    model: Model | None = None
+    person: Person = field(default_factory=Nobody)
+    limits: Limits = field(default_factory=Limits)
+    yes: bool = False
+    """Answers the questions before irreversible actions, and no others."""
+    throwaway: bool = False
+    """The device's state ends with the run, as the built-in demo phone's does."""
+    starters: bool = True
+    """Whether the starter skills are offered on the demo phone."""
+    progress: Callable[[str], None] = lambda line: None
+
+
+class Result(BaseModel):
+    status: Status
+    reason: str
+    answer: str | None
+    skill: str | None
+    args: dict[str, Value]
+    steps: int
+    attempts: int
+    model_calls: int
+    tokens: int
+    cost: float | None
+    seconds: float
+    commits: list[str]
+    branch: str | None
+    trace: str
+    changes: list[str] = []
+    """On the built-in demo phone: what it now holds that it did not."""
+
+    @property
+    def exit_code(self) -> int:
+        return {"succeeded": 0, "failed": 1, "stopped": 3}[self.status]
+
+
+class Run:
+    def __init__(self, setup: Setup, instruction: str) -> None:
+        if not instruction.strip():
+            raise UsageError("The instruction is empty.")
+        device = setup.device
+        self.setup = setup
+        self.trace = Trace(
+            instruction=instruction,
+            device=device.name,
+            platform=device.platform,
+            model=setup.model and setup.model.name,
+            library=str(setup.library.root),
+        )
+        self.budget = Budget(setup.limits)
+        self.model = MeteredModel(setup.model, self.budget) if setup.model else None
+        self.guard = Guard(self.trace, setup.person, yes=setup.yes, lasting=not setup.throwaway)
+        self.driver = Driver(
+            device, TraceWriter(self.trace), self.guard, setup.person, self.budget, setup.progress
+        )
+        self.trace.instruction = self.driver.secrets.redact(instruction)
+
+    def privacy(self) -> Privacy:
+        return privacy_of(self.trace.instruction, self.trace.args, self.trace.episodes)
+
+    def finish(self, status: Status, reason: str = "", *, outcome_seen: bool = True) -> Result:
+        """Without `outcome_seen` the run was cut short, and its irreversible actions stay in the journal."""
+        trace, usage = self.trace, self.budget.usage
+        if unknown := self.guard.close(outcome_seen=outcome_seen, succeeded=status == "succeeded"):
+            status, reason = "stopped", f"{reason} {unknown}"
+        elif status != "succeeded" and (
+            done := [str(step) for step in self.guard.happened if step.irreversible]
+        ):
+            reason += f" This has happened and cannot be undone: {'; '.join(done)}."
+        trace.status, trace.reason, trace.usage, trace.seconds = (
+            status,
+            reason.strip(),
+            usage,
+            self.budget.seconds,
+        )
+        try:
+            self.driver.writer.save()
+        except OSError as error:
+            raise SkillkitError(f"The run {status}, but its trace could not be saved: {error}") from error
+        prune()
+        return Result(
+            status=status,
+            reason=trace.reason,
+            answer=trace.episodes[-1].answer if trace.episodes and status == "succeeded" else None,
+            skill=trace.skill,
+            args=trace.args,
+            steps=len(trace.steps),
+            attempts=len(trace.episodes),
+            model_calls=usage.calls,
+            tokens=usage.tokens,
+            cost=usage.cost,
+            seconds=round(trace.seconds, 3),
+            commits=trace.commits,
+            branch=trace.branch,
+            trace=str(self.driver.writer.folder),
+        )

@@ -1,0 +1,1 @@
+"""The rules of a real phone: ask first, at most once, and keep secrets."""

@@ -1,0 +1,86 @@
+"""The Python interface: search a library and run its skills, from scripts and tests."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel
+
+from skillkit.library.library import Library
+from skillkit.slots import Value, Values
+from skillkit_runtime.agent.choosing import Chooser
+from skillkit_runtime.agent.limits import Limits
+from skillkit_runtime.agent.loop import choose, run_task, steps_in_words
+from skillkit_runtime.agent.person import Nobody, Person
+from skillkit_runtime.agent.run import Result, Setup
+from skillkit_runtime.interfaces.connect import Connection, open_device
+from skillkit_runtime.models.loading import load_model
+
+
+class Plan(BaseModel):
+    skill: str
+    args: dict[str, Value]
+    steps: list[str]
+
+
+class Agent:
+    """Holds its device from the first use to the end of the `with` block. Names are as on the command line."""
+
+    def __init__(
+        self,
+        device: str | None = None,
+        *,
+        library: Path | str | None = None,
+        model: str | None = None,
+        api_base: str | None = None,
+        vision: bool | None = None,
+        person: Person | None = None,
+        limits: Limits | None = None,
+        starters: bool = True,
+        progress: Callable[[str], None] = lambda line: None,
+    ) -> None:
+        self.library = Library.locate(Path(library) if library else None)
+        self._device, self._model = device, load_model(model, api_base, vision) if model else None
+        self._person, self._limits, self._progress = person or Nobody(), limits or Limits(), progress
+        self._starters, self._open = starters, ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+        vars(self).pop("connection", None)
+
+    @cached_property
+    def connection(self) -> Connection:
+        return self._open.enter_context(
+            open_device(self._device, attended=not isinstance(self._person, Nobody))
+        )
+
+    def setup(self, *, yes: bool = False) -> Setup:
+        device, demo = self.connection.device, self.connection.demo
+        return Setup(
+            device,
+            self.library,
+            self._model,
+            self._person,
+            self._limits,
+            yes=yes,
+            throwaway=demo is not None,
+            starters=self._starters,
+            progress=self._progress,
+        )
+
+    def run(self, instruction: str, args: Values | None = None, *, yes: bool = False) -> Result:
+        """Do the task. `yes` allows its irreversible actions. Wrong input or set-up raises UsageError."""
+        result = run_task(self.setup(yes=yes), instruction, args)
+        demo = self.connection.demo
+        return result.model_copy(update={"changes": demo.changes()}) if demo else result
+
+    def plan(self, instruction: str, args: Values | None = None) -> Plan:
+        """What `run` would start with. It reads the device's list of apps, and does nothing on it."""
+        chooser = Chooser(self.setup(), instruction, args or {})
+        choice = choose(chooser, self._model, self._person)
+        return Plan(skill=choice.skill.id, args=choice.values, steps=steps_in_words(choice.skill))

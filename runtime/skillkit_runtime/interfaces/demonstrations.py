@@ -1,0 +1,62 @@
+"""Where `teach` gets its demonstrations: from recordings, or from a person using the phone."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from skillkit.errors import NeedsPerson, UsageError
+from skillkit.slots import Values
+from skillkit_runtime.agent.flows.acts import asks_question
+from skillkit_runtime.agent.person import Nobody, Person
+from skillkit_runtime.interfaces.connect import open_device
+from skillkit_runtime.traces.store import load_trace
+from skillkit_runtime.traces.trace import Trace
+
+
+def recorded(folders: Sequence[Path], instruction: str, given: Values) -> list[Trace]:
+    """`instruction` and `given` describe the first recording, and any other that brings no instruction."""
+    traces = [load_trace(folder) for folder in folders]
+    for trace in traces:
+        if not trace.instruction or (trace is traces[0] and len(traces) == 1):
+            trace.instruction = instruction or trace.instruction
+        if trace is traces[0] or trace.instruction == instruction:
+            trace.args = {**trace.args, **given}
+    return traces
+
+
+def live(
+    device_name: str | None, instruction: str, given: Values, person: Person, progress: Callable[[str], None]
+) -> list[Trace]:
+    from skillkit_runtime.devices.android.device import AndroidDevice
+    from skillkit_runtime.traces.watching import watch
+
+    if not instruction.strip():
+        raise UsageError('Say what you will show, as in: skillkit teach "Set an alarm for 7:30"')
+    if isinstance(person, Nobody):
+        raise NeedsPerson("A live demonstration needs a terminal. To teach from a recording, give --from.")
+    traces = []
+    with open_device(device_name, attended=True) as connection, ThreadPoolExecutor(1) as pool:
+        device = connection.device
+        if connection.demo or not isinstance(device, AndroidDevice):
+            raise UsageError(
+                "Only an Android phone's touches can be watched. To teach from a recording, give --from."
+            )
+        while instruction:
+            stop = threading.Event()
+            watching = pool.submit(watch, device, stop, lambda step: progress(f"  {step}"))
+            try:
+                person.ask(f"Do this on the phone now, then press Enter: {instruction}")
+            finally:
+                stop.set()
+            episode = watching.result()
+            if asks_question(instruction):
+                episode.answer = person.ask("What is the answer, exactly as the screen shows it?") or None
+            traces.append(
+                Trace(instruction=instruction, device=device.name, args=dict(given), episodes=[episode])
+            )
+            instruction, given = (
+                person.ask("To show it again with other values, type that instruction. Else press Enter."),
+                {},
+            )
+    return traces

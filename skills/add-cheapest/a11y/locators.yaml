@@ -1,0 +1,12 @@
+format: 1
+locators:
+  search_products:
+  - role: field
+    label: Search products
+    id: search_products
+    within: content_frame
+    path: LinearLayout/FrameLayout/LinearLayout/EditText
+    by:
+    - label
+    - id
+    - similar+path

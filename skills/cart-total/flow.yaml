@@ -1,0 +1,11 @@
+format: 1
+steps:
+- do: launch
+  target: cart
+  value: org.skillkit.demo.market
+- do: tap
+  target: cart
+- do: model
+  value: Work out the answer that the task asks for.
+  into: answer
+answer: '{answer}'

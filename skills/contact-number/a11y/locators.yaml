@@ -1,0 +1,24 @@
+format: 1
+locators:
+  contacts:
+  - role: list
+    id: contacts
+  name:
+  - role: button
+    label: '{name}'
+    id: contact_name
+    within: contacts
+    path: LinearLayout/FrameLayout/RecyclerView/LinearLayout
+    by:
+    - label+id
+    - label+path
+  phone_number:
+  - role: text
+    label: '{*}'
+    id: phone_number
+    near: Phone number
+    within: content_frame
+    path: LinearLayout/FrameLayout/LinearLayout/TextView
+    by:
+    - id+near
+    - label+near

@@ -1,0 +1,22 @@
+format: 1
+steps:
+- do: launch
+  target: downloads
+  value: org.skillkit.demo.files
+- do: tap
+  target: name
+  scroll: down
+- do: tap
+  target: more_options
+- do: tap
+  target: delete
+  irreversible: true
+  checks:
+  - shows: '{name}'
+- do: tap
+  target: delete_2
+  irreversible: true
+  checks:
+  - shows: '{name}'
+checks:
+- shows: File deleted

@@ -1,0 +1,5 @@
+format: 1
+locators:
+  downloads:
+  - role: text
+    label: Downloads

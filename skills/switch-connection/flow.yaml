@@ -1,0 +1,14 @@
+format: 1
+steps:
+- do: launch
+  target: network_internet
+  value: org.skillkit.demo.settings
+- do: tap
+  target: network_internet
+- do: set
+  target: setting
+  value: '{state}'
+  scroll: down
+checks:
+- target: setting
+  value: '{state}'
