@@ -50,8 +50,8 @@ def released_ranking(text, skills):
     return sorted(scored, key=lambda pair: (-pair[0], pair[1]))
 
 
-def own_cases():
-    cases = yaml.safe_load(Path(__file__).with_name("retrieval_cases.yaml").read_text(encoding="utf-8"))
+def own_cases(file="retrieval_cases.yaml"):
+    cases = yaml.safe_load(Path(__file__).with_name(file).read_text(encoding="utf-8"))
     skills = []
     for name, case in cases["skills"].items():
         properties = {
@@ -161,7 +161,8 @@ def main():
     options, failures = parser.parse_args(), []
     shared = [read_lines(options.data / "retrieval" / f"{name}.jsonl") for name in ("skills", "queries")]
     print("| Cases (model-written) | Measure | Of | Released scorer | skillkit |\n|---|---|---|---|---|")
-    for title, (skills, queries) in {"retrieval/": shared, "retrieval_cases.yaml": own_cases()}.items():
+    own = {file: own_cases(file) for file in ("retrieval_cases.yaml", "retrieval_hard_cases.yaml")}
+    for title, (skills, queries) in {"retrieval/": shared, **own}.items():
         print(*labelled_rows(title, skills, queries, failures), sep="\n")
         bound = [query for query in queries if query["kind"] != "paraphrase"]
         print(*labelled_rows(f"{title}, examples as shapes", with_shapes(skills), bound, failures), sep="\n")

@@ -30,6 +30,8 @@ def match(add, index):
         ("Is it raining in {x}?", NAME, "is it raining in Oslo", "Oslo"),
         ("Is it raining in {x}?", NAME, "Is it raining in Oslo?", "Oslo"),
         ("Wake me at {x}", TIME, "Wake me at 6:45 a.m.", "6:45 a.m."),
+        ("Run {x} km", {"type": "number"}, "run 7.5km", 7.5),
+        ("Show my plans for {x}", SHAPE, "Show my plans for Friday", "Friday"),
         ("Wait {x}min", {"type": "integer"}, "wait 15 min", 15),
         ("Turn the torch {x}", {"type": "boolean"}, "Turn the torch OFF.", False),
         ("Turn the torch {x}", ["xx"], "Turn the torch off", "off"),
@@ -70,6 +72,7 @@ def test_a_value_keeps_its_spelling_and_takes_its_type(match, phrasing, rule, te
         "Bob, Alice",
         "Bob (unread)",
         "Bob Yesterday",
+        "Bob Monday",
         "Bob NOT Alice",
         "bob permanently",
         "bob mentioning refunds",
@@ -104,6 +107,7 @@ def test_a_slot_swallows_nothing_but_a_value(match, examples, excess):
         ("Note down {x}", PROSE, "Note down buy milk and send it to Bob"),
         ("Note down {x}", PROSE, "Note down buy milk. Share the note with Bob"),
         ("Note down {x}", PROSE, "Note down my last message"),
+        ("Forecast for {x}", NAME, "Forecast for Friday"),
         ("Ruf {x} an", ["xxxx"], "ruf oma nicht an"),
         ("Select {x}", LIST, "Select all but kq"),
         ("Swap {x} with {x}", NAME, "Swap Bob with Ann"),
@@ -122,6 +126,7 @@ def test_in_doubt_there_is_no_match(match, phrasing, rule, text):
     [
         (SHAPE, "Li", False),
         (SHAPE, "Anna Lopez", False),
+        (["Anna Lopez"], "savings account", True),
         (["xxxx"], "milk two bottles", True),
         (["Anna Lopez"], "Bob and Alice", True),
         (PROSE, "milk at five", True),
@@ -131,6 +136,12 @@ def test_in_doubt_there_is_no_match(match, phrasing, rule, text):
 )
 def test_an_unquoted_value_unlike_the_examples_is_flagged(match, rule, value, unusual):
     assert match("Write {x}", rule, f"Write {value}").unusual == ["x"] * unusual
+
+
+def test_the_plural_of_a_keyword_is_no_value(add, index):
+    add("tick", "Tick off {x}", arguments={"x": ["buy milk"]}, keywords=["task"])
+    assert index.search("Tick off buy stamps").match.args == {"x": "buy stamps"}
+    assert index.search("Tick off overdue tasks").match is None
 
 
 def test_a_required_argument_without_a_slot_is_left_missing(add, index):

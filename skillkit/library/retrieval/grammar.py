@@ -1,7 +1,7 @@
 """Closed classes of words: those that are grammar, and so rarely part of a name."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from stopwords import AVAILABLE_LANGUAGES, get_stopwords
 
@@ -17,8 +17,8 @@ REFERENCES = _words(
     "it them him her me us this that these those there all both each every everyone everybody everything",
     "everywhere anyone anybody anything anywhere someone somebody something somewhere nobody nothing none",
     "whoever whatever whichever wherever last latest newest oldest previous next first usual same",
-    "another others current recent",
-    "alle alles allen jeden ihn letzte letzten nächste nächsten todos todas todo cada último última",
+    "another others current recent new",
+    "alle alles jeden ihn letzte letzten nächste nächsten todos todas todo cada último última",
     "tous toutes tout chaque dernier dernière tutti ogni ultimo tudo iedereen все всем всех всё",
     "所有 全部 每 那个 这个 那些 这些 最新 最近 最后 上次 上一 下一 刚才 别的 其他 大家 他们 她们",
     "全て すべて みんな 全員 最後 모두 전부 모든",
@@ -28,6 +28,7 @@ TIMES = _words(
     "heute morgen gestern später hoy mañana ayer aujourd'hui demain hier oggi domani ieri hoje amanhã ontem",
     "сегодня завтра вчера 今天 明天 昨天 后天 今晚 今日 明日 昨日 오늘 내일 어제",
 )
+WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
 CLAUSE_STARTS = _words(
     "then also afterwards except excluding unless if whenever instead without",
     "dann danach außer falls ohne luego después excepto puis ensuite sauf sans poi tranne senza depois",
@@ -44,7 +45,7 @@ NAME_LINKS = _words("of the de del della di da do dos du la le van von der den a
 QUOTATIVES = ("saying", "says", "say", "reads", "diciendo", "disant", "说", ":", "：")
 
 # Most Chinese and Japanese stop words of one character also occur in names (中, 上, 大, に). These seldom do.
-_UNSPACED_PARTICLES = "的了和与或并但再把给在从不没别只我你他她它这那哪谁们吗のをとへや"
+_UNSPACED_PARTICLES = "的了和与或并但再把给在从到除不没别只我你他她它这那哪谁们吗のをとへや"
 
 
 @cache
@@ -69,6 +70,7 @@ def likely_languages(sentence: str) -> list[str]:
     return ["english", *sorted(sorted(likelier), key=votes.count)]
 
 
+@lru_cache(maxsize=8)
 def function_words(sentence: str) -> frozenset[str]:
     return REFERENCES.union(
         TIMES, CLAUSE_STARTS, PREPOSITIONS, ANDS, *map(stop_list, likely_languages(sentence))

@@ -8,7 +8,7 @@ from skillkit.errors import UsageError
 from skillkit.library.retrieval.grammar import stop_list
 from skillkit.library.retrieval.phrasings import Instruction, Phrasing, Spans, parse
 from skillkit.library.retrieval.values import Doubt, read
-from skillkit.skill.arguments import bind, schema_of
+from skillkit.skill.arguments import bind
 from skillkit.skill.metadata import Metadata
 from skillkit.slots import Value
 
@@ -52,7 +52,7 @@ def _filled(fit: _Fit, instruction: Instruction, apps: Collection[str] | None) -
     texts: dict[str, Value] = {}
     unusual = []
     for slot, span in zip(fit.phrasing.slots, fit.spans, strict=True):
-        text, usual = read(instruction.between(*span), slot, schema_of(fit.metadata, slot.name), instruction)
+        text, usual = read(instruction.between(*span), slot, fit.metadata, instruction)
         if texts.setdefault(slot.name, text) != text:
             raise Doubt(f"{slot.name} is given two values")
         if not usual:

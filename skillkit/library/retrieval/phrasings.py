@@ -67,6 +67,8 @@ class Instruction:
         """Whether a cut before this token falls inside something like to-do or a@b.c."""
         if not 0 < place < len(self.keys) or self._tokens[place - 1].end() < self._tokens[place].start():
             return False
+        if self.keys[place - 1].isdigit() and self.keys[place].isalpha():
+            return False  # A unit, as in 5km.
         return not re.search(f'[,:;"{UNSPACED}\uac00-\ud7a3]', self.keys[place - 1] + self.keys[place])
 
 

@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from skillkit.library.retrieval import grammar
 from skillkit.library.retrieval.phrasings import QUOTES, UNSPACED, Instruction, Slot
-from skillkit.skill.arguments import Schema, items
+from skillkit.skill.arguments import Schema, items, schema_of
+from skillkit.skill.metadata import Metadata
 from skillkit.slots import Value, shape
 
 _CLAUSE_MARK = re.compile(r"[,;:!?]\s|[;!?]$|\s[-–—+/]+\s|\s\((?=[a-z])|[，；：。！？、\n]|(?<=\w{4})\.\s")
@@ -66,13 +67,18 @@ def _is_prose(example: str) -> bool:
 class _Argument:
     """What the examples and the phrasing lead one to expect in a slot."""
 
-    def __init__(self, slot: Slot, schema: Schema, instruction: Instruction) -> None:
+    def __init__(self, slot: Slot, schema: Schema, keywords: list[str], instruction: Instruction) -> None:
         given = schema.get("examples")
         nested = [one if isinstance(one, list) else [one] for one in given] if isinstance(given, list) else []
         self.examples = [str(example) for group in nested for example in group if str(example).strip()]
         self.words = {word for example in self.examples for word in example.casefold().split()}
         self.kinds = {kind for example in self.examples for kind in _kinds(example)}
         self.longest = max((len(_WORD.findall(example)) for example in self.examples), default=1)
+        self.examples_are_mute = all(shape(example) == example for example in self.examples)
+        self.may_be_day = self.examples_are_mute or not self.words.isdisjoint(
+            grammar.WEEKDAYS | grammar.TIMES
+        )
+        self.topics = {word.casefold() for word in keywords} - self.words
         self.slot, self.instruction = slot, instruction
         self.is_prose = (
             slot.before.rstrip().casefold().endswith(grammar.QUOTATIVES)
@@ -108,6 +114,8 @@ class _Argument:
         for word in grammar.unspaced_function_words(text):
             if not any(word in example for example in self.examples):
                 return word
+        if words[-1].casefold() in grammar.WEEKDAYS and (len(words) > 1 or not self.may_be_day):
+            return words[-1]
         closed = grammar.function_words(self.instruction.text)
         for at, word in enumerate(words):
             if word.casefold().replace("’", "'") in closed and not self._belongs(words, at):
@@ -133,8 +141,7 @@ class _Argument:
 
     def _may_be_one_name(self, words: list[str]) -> bool:
         """Only the screen can tell Trinidad and Tobago from two people, so such a value is never usual."""
-        examples_are_mute = all(shape(example) == example for example in self.examples)
-        return len(words) <= self.longest + 1 or (examples_are_mute and bool(self.slot.after.strip()))
+        return len(words) <= self.longest + 1 or (self.examples_are_mute and bool(self.slot.after.strip()))
 
     def _odd_form(self, text: str) -> str | None:
         kinds = _kinds(text)
@@ -144,6 +151,8 @@ class _Argument:
             return None
         if self.kinds and self.kinds <= {"number", "address"} and kinds[-1] not in ("number", "address"):
             return "words where its examples are codes"
+        if (last := text.split()[-1]).endswith("s") and last[:-1] in self.topics:
+            return "a whole class of things"
         if self.kinds == {"capital"} and kinds[-1] == "lower" and re.search(r"['’]s |[^su]s$", text):
             return "a description where its examples are names"
         natural = {("capital", "number"), ("lower", "number"), ("capital", "address")}
@@ -151,7 +160,7 @@ class _Argument:
         if self.kinds == {"lower"}:
             natural.add(("capital", "lower"))
         if kinds[0] == "number":
-            natural |= {("number", "capital"), *[("number", "lower")] * ("lower" in self.kinds)}
+            natural.add(("number", "capital"))
         if any(one != other and (one, other) not in natural for one, other in pairwise(kinds)):
             return "words of another case or script"
         return None
@@ -170,11 +179,12 @@ class _Argument:
         if _CLAUSE_MARK.search(text) or not grammar.function_words(self.instruction.text).isdisjoint(words):
             return False
         is_name = set(_kinds(text)) == self.kinds == {"capital"}
-        return set(_kinds(text)) <= self.kinds | {"lower"} and len(words) <= self.longest + is_name
+        return set(_kinds(text)) <= self.kinds and len(words) <= self.longest + is_name
 
 
-def read(text: str, slot: Slot, schema: Schema, instruction: Instruction) -> tuple[Value, bool]:
+def read(text: str, slot: Slot, metadata: Metadata, instruction: Instruction) -> tuple[Value, bool]:
     """The value in a slot's text, and whether it is quoted or like the examples. Raises Doubt."""
+    schema = schema_of(metadata, slot.name)
     if schema.get("type") != "array" and (quoted := _unquoted(text)) is not None:
         return quoted, True
     text = re.sub(r"[^\S\n]+", " ", text) if not _QUOTE_MARK.search(text) else text
@@ -187,7 +197,7 @@ def read(text: str, slot: Slot, schema: Schema, instruction: Instruction) -> tup
             schema = {**schema, **member}
     if "enum" in schema or schema.get("type") in ("integer", "number", "boolean"):
         return text, True  # The schema admits nothing more than a value.
-    argument = _Argument(slot, schema, instruction)
+    argument = _Argument(slot, schema, metadata.keywords, instruction)
     for item in bare:
         if excess := argument.excess(item):
             raise Doubt(f"{slot.name} would swallow {excess}")
