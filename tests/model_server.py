@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
@@ -47,8 +48,9 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         for name, value in (("Content-Type", "application/json"), ("Content-Length", len(data)), *headers):
             self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(data)
+        with suppress(ConnectionError):  # The client may have timed out or been killed.
+            self.end_headers()
+            self.wfile.write(data)
 
     def log_message(self, *_):
         pass

@@ -1,6 +1,6 @@
 // The parts of an action that need the DOM. Where one cannot be done, its function says why.
 
-const PAGE_STEP = 0.7;
+const KEPT_PIXELS = 200; // Of the old view after a scroll, so that every row is seen whole once.
 let typedInto = null;
 
 function controlAt(x, y) {
@@ -91,7 +91,7 @@ function scroll(x, y, direction) {
     if (!scrolls(el, overflowOf(el, styleOf(el)))[axis]) continue;
     const box = scrollerOf(el), offset = axis ? "scrollTop" : "scrollLeft", before = box[offset];
     const span = axis ? Math.min(box.clientHeight, innerHeight) : Math.min(box.clientWidth, innerWidth);
-    box.scrollBy({ [axis ? "top" : "left"]: sign * span * PAGE_STEP, behavior: "instant" });
+    box.scrollBy({ [axis ? "top" : "left"]: sign * Math.max(span / 2, span - KEPT_PIXELS), behavior: "instant" });
     if (box[offset] !== before) return;
   }
 }
