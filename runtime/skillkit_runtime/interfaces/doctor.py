@@ -1,4 +1,4 @@
-"""Checks of the set-up. What they find holds no screen content, serial or key, so it can be shared."""
+"""Checks of the set-up. What they find holds no screen content and no key, so it can be shared."""
 
 import os
 import platform

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from skillkit.errors import SkillkitError
 from skillkit.ui.action import Action
-from skillkit.ui.element import MASK, Element
+from skillkit.ui.element import MASK, Bounds, Element
 from skillkit.ui.screen import Screen
+from skillkit_runtime.devices.android.apps import is_icon
 from skillkit_runtime.devices.android.device import AndroidDevice
 from skillkit_runtime.devices.android.fields import focused_field, full_text, same_field
 from skillkit_runtime.devices.android.gestures import Point, keyboard
@@ -38,7 +39,7 @@ def watch(
             screen = device.service.at_rest() if last else device.observe()
             # Read after the dump: a touch that this dump already shows is then sure to be among them.
             for touch in touches.take():
-                recorder.touched(touch)
+                recorder.touched(touch, screen)
             if last or not touches.finger_down:
                 recorder.saw(screen)
             if last:
@@ -64,7 +65,7 @@ class _Recorder:
         self._passwords: set[str] = set()
         self._screen = self._masked(device.observe())
 
-    def touched(self, touch: Touch) -> None:
+    def touched(self, touch: Touch, following: Screen) -> None:
         self._touched_at = time.monotonic()
         if isinstance(touch, str):
             if touch in KERNEL_KEYS:
@@ -72,16 +73,17 @@ class _Recorder:
             elif _TYPING_KEY.fullmatch(touch):
                 self._on_keyboard(corner=False)
             return
-        if touch.fingers > 1:
-            raise SkillkitError("A gesture with two fingers cannot be replayed. Teach again with one finger.")
-        screen = self._screen
-        path = [on_display(share, self._size, screen.rotation) for share in touch.path]
-        size = (self._size[1], self._size[0]) if screen.rotation % 2 else self._size
-        action, keys = recognise(screen, path, touch.seconds, size), keyboard(screen)
-        if keys and action.point and keys.bounds.holds(*action.point):
-            right, below = keys.bounds.right - action.x, keys.bounds.bottom - action.y
-            corner = right < keys.bounds.width * 0.18 and below < keys.bounds.height * 0.3
+        path = [on_display(share, self._size, self._screen.rotation) for share in touch.path]
+        size = (self._size[1], self._size[0]) if self._screen.rotation % 2 else self._size
+        if self._focusing_tap() and not keyboard(self._screen) and _key_area(following, path[0]):
+            # Typing began before any dump had shown the keyboard.
+            self._screen = self._masked(following)
+        action = recognise(self._screen, path, touch.seconds, size)
+        if action.point and (keys := _key_area(self._screen, action.point)):
+            corner = keys.right - action.x < keys.width * 0.18 and keys.bottom - action.y < keys.height * 0.3
             self._on_keyboard(corner=corner and action.type == "tap")
+        elif touch.fingers > 1:
+            raise SkillkitError("A gesture with two fingers cannot be replayed. Teach again with one finger.")
         else:
             self._add(action)
 
@@ -136,11 +138,13 @@ class _Recorder:
         if typing is None:
             return
         screen, field = typing.screen, typing.field
+        tap = self._focusing_tap()
+        if tap and tap.target and same_field(tap.target, tap.screen, screen) is field:
+            screen, field = tap.screen, tap.target
         secret = self._secret_name(field) if typing.text == MASK else None
         if secret or typing.text != field.entered:
-            tap = self._focusing_tap()
-            if tap and tap.target and same_field(tap.target, tap.screen, screen) is field:
-                screen, field = self._steps.pop().screen, tap.target
+            if tap and tap.target is field:
+                self._steps.pop()
             x, y = screen.reach(field) or field.bounds.centre
             action = Action(type="type", x=x, y=y, text=typing.text)
             after = typing.entered_on or self._screen
@@ -152,9 +156,9 @@ class _Recorder:
     def _notice_launch(self, step: Step, after: Screen) -> None:
         """A tap on a launcher's icon becomes a launch, which replaces the search for that icon too."""
         launcher, home = self._device.launcher, step.screen.package
-        if step.action.type != "tap" or after.package == home or home != launcher.home_package():
+        if step.action.type != "tap" or after.package == home or home != launcher.home_package:
             return
-        if not (step.target and step.target.label and launcher.learn(step.target.label, after.package)):
+        if not (step.target and is_icon(step.target) and launcher.learn(step.target.label, after.package)):
             return
         step.action = Action(type="launch", app=step.target.label)
         while len(self._steps) > 1 and (earlier := self._steps[-2]).after and earlier.after.package == home:
@@ -180,6 +184,11 @@ class _Recorder:
         if not (app and app[0][0].isalpha()):
             app = re.findall("[A-Z0-9]+", field.package.upper())
         return "_".join(dict.fromkeys([*app, *(name or ["PASSWORD"])]))
+
+
+def _key_area(screen: Screen, point: Point) -> Bounds | None:
+    keys = keyboard(screen)
+    return keys.bounds if keys and keys.bounds.holds(*point) else None
 
 
 def _identity(field: Element) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from skillkit.slots import tidy
@@ -33,6 +34,12 @@ def _own_name(package: str) -> str:
     return next((part for part in reversed(package.split(".")[1:]) if part not in _GENERIC), package)
 
 
+def is_icon(element: Element) -> bool:
+    """Whether this part of a launcher may open an app. A widget's button could do anything."""
+    in_widget = any("WidgetHost" in part.class_name for part in (element, *element.ancestors()))
+    return element.tappable and bool(element.label) and element.role != "field" and not in_widget
+
+
 class Apps:
     def __init__(self, service: Service, folder: Path) -> None:
         self._service = service
@@ -59,6 +66,7 @@ class Apps:
             labels[name if self._candidates(name) == [package] else package] = package
         return labels
 
+    @cached_property
     def home_package(self) -> str:
         line = f"cmd package resolve-activity --brief {' '.join(_MAIN)} -c android.intent.category.HOME"
         found = _COMPONENT.search(self._service.ask(line))
@@ -88,10 +96,7 @@ class Apps:
         name = _key(app)
         if learned := [package for label, package in self._learned.items() if _key(label) == name]:
             return learned[-1:]
-        own = [package for package in self._components if _own_name(package).lower() == name]
-        return sorted(
-            own or (p for p in self._components if name in set(p.lower().split(".")[1:]) - _GENERIC)
-        )
+        return sorted(package for package in self._components if _own_name(package).lower() == name)
 
     def _open(self, package: str, *, fresh: bool) -> None:
         flags = NEW_TASK | (MULTIPLE_TASK if fresh else RESET_TASK_IF_NEEDED)
@@ -106,8 +111,8 @@ class Apps:
         left = self._service.dump().package
         icons: list[Element] = []
         if not re.fullmatch(r"[a-z]\w*(\.\w+){2,}|\s*", label):
-            for screen in self._launcher_pages():
-                if icons := [e for e in screen.elements if e.tappable and _key(e.label) == _key(label)]:
+            for screen in takewhile(lambda page: page.package == self.home_package, self._launcher_pages()):
+                if icons := [e for e in screen.elements if is_icon(e) and _key(e.label) == _key(label)]:
                     break
         # The dock repeats an app. Two icons side by side are two apps.
         if icons and len({icon.parent for icon in icons}) == len(icons) and (point := screen.reach(icons[0])):
@@ -123,19 +128,19 @@ class Apps:
         if icons or candidates:
             known = f": {', '.join(candidates)}" if candidates else ""
             raise ActionRefused(f"Several apps could be {label}{known}. Name one by its package.")
-        raise ActionRefused(f"No app named {label} is installed, or the launcher does not show it.")
+        # A maker's name is no proof: com.amazon.kindle is not the app called Amazon.
+        similar = ", ".join(package for package in self._components if _key(label) in package.split("."))
+        hint = f" Packages with that word: {similar}." if similar else ""
+        raise ActionRefused(f"No app named {label} is installed, or the launcher does not show it.{hint}")
 
     def _launcher_pages(self) -> Iterator[Screen]:
         """The home screen, then the app drawer, then the pages to the side."""
         self._service.send("pressKeyCode", KEY_CODES["home"])
-        home = self.home_package()
-        self._service.until(lambda screen: screen.package == home)
+        self._service.until(lambda screen: screen.package == self.home_package)
         yield (screen := self._service.at_rest())
         directions: tuple[Direction, ...] = ("down", "right")
         for direction in directions:
             for _ in range(_MOST_PAGES):
-                if screen.package != home:
-                    return
                 start, end = scroll_path(screen, screen.bounds.centre, direction)
                 self._service.send("swipe", *start, *end, 30)
                 if not self._moves_on_from(screen):

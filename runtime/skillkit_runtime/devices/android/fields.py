@@ -16,7 +16,8 @@ from skillkit_runtime.devices.base import ActionRefused, DeviceLost
 
 _SHOWS_WITHIN = 0.5
 _AMOUNT = re.compile(r"[$€£¥₹]? ?(-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?) ?[$€£¥₹%]?")
-_FORMATTING = re.compile(r"[\s()/:]|(?<=[\w)])-|[,;]\s*$")
+_SEPARATORS = re.compile(r"[ ()/:-]|[,;]$")
+_LONG_NUMBER = re.compile(r"\+?\d{7,}")
 _LOST_IN_DUMPS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\U00010000-\U0010ffff]")
 
 
@@ -27,11 +28,16 @@ def as_dumped(text: str) -> str:
 
 def reads_as(shown: str, typed: str) -> bool:
     """Whether a field that shows one text holds the other, perhaps formatted as a number or date."""
-    shown, typed = tidy(as_dumped(shown)), tidy(as_dumped(typed))
+    shown, typed = (tidy(as_dumped(text)).casefold() for text in (shown, typed))
     amounts = [Decimal(found[1].replace(",", "")) for t in (shown, typed) if (found := _AMOUNT.fullmatch(t))]
     if len(amounts) == 2:
         return amounts[0] == amounts[1]
-    return _FORMATTING.sub("", shown).casefold() == _FORMATTING.sub("", typed).casefold()
+    bare = _SEPARATORS.sub("", typed)
+    if _SEPARATORS.sub("", shown) != bare:
+        return False
+    # A field may add separators, but may drop them from a phone or card number only.
+    remaining = iter(shown)
+    return bool(_LONG_NUMBER.fullmatch(bare)) or all(character in remaining for character in typed)
 
 
 def focused_field(screen: Screen) -> Element | None:
@@ -67,7 +73,7 @@ def type_into(service: Service, screen: Screen, point: Point, text: str) -> Scre
         if not field.enabled:
             raise ActionRefused("The field is disabled.")
         return _Typist(service, screen, field).replace(text, point)
-    if screen.texts or (field and field.role == "button"):
+    if screen.elements and not (field and _is_canvas(field, screen)):
         raise ActionRefused("There is no text field at that place.")
     # A game or web view with an empty tree: nothing can be read back, or told from a password field.
     keystrokes = _keystrokes(text)
@@ -75,6 +81,10 @@ def type_into(service: Service, screen: Screen, point: Point, text: str) -> Scre
     service.send("clearInputText")
     service.run(*keystrokes)
     return service.dump()
+
+
+def _is_canvas(element: Element, screen: Screen) -> bool:
+    return element.role == "view" and not element.children and element.bounds.area > screen.bounds.area / 4
 
 
 def _keystrokes(text: str) -> tuple[str, ...]:

@@ -2,12 +2,13 @@
 
 import atexit
 import logging
+import shlex
 import time
 from collections.abc import Callable, Iterator
 from http.client import HTTPException
 from typing import Any, TypeVar
 
-from adbutils import AdbError
+from adbutils import AdbError, AdbTimeout
 from uiautomator2 import core, exceptions
 
 from skillkit.errors import SkillkitError, UsageError
@@ -21,6 +22,8 @@ FAILURES = (AdbError, OSError, EOFError, ValueError, HTTPException, exceptions.B
 PATIENCE = 3.0
 _DEPTH = 200  # The default of 50 silently drops the deeper nodes of web and React Native views.
 _START_SECONDS = 30
+_UNREACHABLE = "The phone could not be reached, so nothing was sent. Check its cable or Wi-Fi."
+_TAKEN = b"already registered"
 
 # Its debug messages hold every request, typed passwords included.
 logging.getLogger(core.__name__).setLevel(logging.INFO)
@@ -40,18 +43,16 @@ class _Process(core.BasicUiautomatorServer):  # type: ignore[misc]
 
     def _wait_ready(self) -> None:
         for _ in polls(_START_SECONDS):
-            ended = self._process.pool() is not None
-            if b"already registered" in self._process.output:
-                self.stop_uiautomator(wait=False)
-                raise UsageError(
-                    "Another tool holds the phone's automation service. Stop Appium, Maestro, "
-                    "`uiautomator` or the layout inspector, or restart the phone."
-                )
-            if ended:
+            if self._process.pool() is not None or _TAKEN in self._process.output:
                 break
             if self._check_alive():
                 return
-        self.stop_uiautomator(wait=False)
+        self._process.kill()
+        if _TAKEN in self._process.output:
+            raise UsageError(
+                "Another tool holds the phone's automation service. Stop Appium, Maestro, "
+                "`uiautomator` or the layout inspector, or restart the phone."
+            )
         raise UsageError("uiautomator2 did not start on the phone. Restart the phone and try again.")
 
 
@@ -59,7 +60,7 @@ class Service:
     def __init__(self, link: Link) -> None:
         self.link = link
         self.latest: Screen | None = None
-        """The last dump."""
+        """The last dump, unless an action has followed it."""
         self._process: _Process | None = None
 
     def start(self) -> None:
@@ -106,7 +107,8 @@ class Service:
         return self.retrying(lambda: str(self.link.shell(line)))
 
     def send(self, method: str, *params: object) -> None:
-        """The library's errors quote the request, so none of them is chained or shown."""
+        """Send an action once. The library's errors quote the request, so none of them is chained or shown."""
+        self.latest = None
         try:
             done = self._call(method, *params)
         except FAILURES as error:
@@ -116,9 +118,15 @@ class Service:
 
     def run(self, *words: str) -> str:
         """Send a shell command that acts, once. The words stay data."""
+        self.latest = None
         try:
-            connection = self.link.open_shell(words)
+            connection = self.link.open_transport()
+        except FAILURES:
+            raise ActionRefused(_UNREACHABLE) from None
+        try:
             with connection:
+                connection.send_command(f"shell:{shlex.join(words)}")
+                connection.check_okay()
                 return str(connection.read_until_close())
         except FAILURES as error:
             raise _outcome(error) from None
@@ -127,7 +135,7 @@ class Service:
         try:
             return core._jsonrpc_call(self.link, core.DEFAULT_SERVER_PORT, method, params, 0, False)
         except exceptions.HTTPError as error:
-            if not (_never_sent(error) and self._revive()):
+            if _timed_out(error) or not (_never_sent(error) and self._revive()):
                 raise
         return core._jsonrpc_call(self.link, core.DEFAULT_SERVER_PORT, method, params, 0, False)
 
@@ -148,11 +156,15 @@ class Service:
                 return read()
             except FAILURES as error:
                 cause = type(error).__name__
-                if "Timeout" in cause:
+                if _timed_out(error):
                     break
                 if isinstance(error, exceptions.UiAutomationNotConnectedError):
                     self._revive()
         raise DeviceLost(f"The phone stopped answering ({cause}). Check its cable or Wi-Fi.")
+
+
+def _timed_out(error: BaseException) -> bool:
+    return isinstance(error.__cause__ or error, TimeoutError | AdbTimeout)
 
 
 def _never_sent(error: BaseException) -> bool:
@@ -161,7 +173,7 @@ def _never_sent(error: BaseException) -> bool:
 
 def _outcome(error: BaseException) -> SkillkitError:
     if _never_sent(error):
-        return ActionRefused("The phone could not be reached, so nothing was sent. Check its cable or Wi-Fi.")
+        return ActionRefused(_UNREACHABLE)
     if isinstance(error, exceptions.UiObjectNotFoundError):
         return ActionRefused("The field is no longer on the screen.")
     if isinstance(error, exceptions.RPCUnknownError) and "SecurityException" in error.args[0]:

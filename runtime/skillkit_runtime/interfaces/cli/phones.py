@@ -3,6 +3,7 @@
 import signal
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated
@@ -33,19 +34,17 @@ def phone(
     from skillkit_runtime.worlds.virtual.phone import Latency, VirtualPhone
 
     demo = DemoPhone(Drift(seed, popups=popups, slow_loads=slow_loads, moved=moved, renamed=renamed))
-    printed: list[str] = []
+    known: Counter[str] = Counter()
 
     def print_changes() -> None:
+        nonlocal known
         with served.busy:
-            fresh = demo.changes()
-        for change in printed:
-            with suppress(ValueError):
-                fresh.remove(change)
-        for change in fresh:
-            printed.append(change)
+            earlier, known = known, Counter(demo.changes())
+        for change in (known - earlier).elements():
             report({"change": change}, change, as_json=as_json)
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.default_int_handler)
     with VirtualPhone(demo, Latency.realistic() if latency else Latency(), port=port) as served:
         exports = " ".join(f"{name}={value}" for name, value in served.environment.items())
         text = (

@@ -190,15 +190,14 @@ class Handset:
     def write(self, text: str, *, replace: bool = False) -> None:
         """Text for the focused field, as from a keyboard."""
         screen = self.current()
-        if field := self._focused(screen):
-            x, y = screen.reach(field) or field.bounds.centre
-            self.inject(Action(type="type", x=x, y=y, text=text if replace else self._held(field) + text))
-
-    def _held(self, field: Element) -> str:
-        """A password shows as a mask, so what the field holds is what was last typed."""
-        if field.password and field.entered:
-            return next((action.text for action in reversed(self.actions) if action.type == "type"), "")
-        return field.entered
+        field = self._focused(screen)
+        last = self.actions[-1] if self.actions else None
+        point = (screen.reach(field) or field.bounds.centre) if field else last and last.point
+        # The tree does not tell what a password field or a canvas holds, so what was last typed stands in.
+        hidden = field is None or (field.password and field.entered)
+        held = field.entered if field and not hidden else last.text if last else ""
+        if point:
+            self.inject(Action(type="type", x=point[0], y=point[1], text=text if replace else held + text))
 
     def _press_on_pin_pad(self, digits: str, code: int) -> None:
         if code != KEY_CODES["enter"]:

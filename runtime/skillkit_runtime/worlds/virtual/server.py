@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 
 from skillkit.errors import UsageError
+from skillkit_runtime.devices.base import DeviceLost
 from skillkit_runtime.worlds.virtual.handset import Handset
 from skillkit_runtime.worlds.virtual.rpc import Methods
 from skillkit_runtime.worlds.virtual.streams import Stream, serve_phone
@@ -49,7 +50,7 @@ class AdbServer:
     def _serve(self, connection: socket.socket) -> None:
         stream = Stream(connection)
         # A client that leaves or sends nonsense ends its own connection only.
-        with connection, stream.source, suppress(OSError, ValueError, struct.error):
+        with connection, stream.source, suppress(OSError, ValueError, struct.error, DeviceLost):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             try:
                 self._answer(stream, stream.request())
