@@ -110,6 +110,7 @@ def test_a_slot_swallows_nothing_but_a_value(match, examples, excess):
         ("Forecast for {x}", NAME, "Forecast for Friday"),
         ("Ruf {x} an", ["xxxx"], "ruf oma nicht an"),
         ("Select {x}", LIST, "Select all but kq"),
+        ("Select {x}", LIST, "Select ,"),
         ("Swap {x} with {x}", NAME, "Swap Bob with Ann"),
         ("Name {x} {y}", NAME, "Name Anna Maria Lopez"),
         ("{x}", NAME, "Bob"),

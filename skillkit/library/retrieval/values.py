@@ -192,6 +192,8 @@ def read(text: str, slot: Slot, metadata: Metadata, instruction: Instruction) ->
     if schema.get("type") == "array":
         if text.casefold() in ("nothing", "none"):
             return [], True
+        if not items(text):
+            raise Doubt(f"{slot.name} has no items")
         bare = [item for item in items(text) if not re.search(f"[\"“']{re.escape(item)}[\"”']", text)]
         if isinstance(member := schema.get("items"), dict):
             schema = {**schema, **member}
