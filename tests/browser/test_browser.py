@@ -18,7 +18,10 @@ PAGE = """<!doctype html><meta charset=utf-8><p id=log>-</p>
 <iframe srcdoc="<button onclick='this.textContent = `Pressed`'>Framed</button>" height=50></iframe>
 <button id=erase onclick="log.textContent = confirm('Sure?')">Erase</button>
 <a href=other.html target=_blank>Other</a><span id=plain>Listens</span>
-<div id=cover hidden style="position:fixed; inset:0; background:#0008"><button onclick="cover.hidden = true">Shut</button></div>
+<div id=cover hidden style="position:fixed; inset:0; background:#0008">
+<button onclick="cover.hidden = true">Shut</button></div>
+<button id=shy onclick="log.textContent = `hit`"
+  onmouseenter="this.onmouseenter = null; hidden = true; setTimeout(() => hidden = false, 50)">Shy</button>
 <button id=show onclick="cover.hidden = false">Show</button>
 <div id=box style="height:40px; overflow:auto"><p style="margin:0 0 40px">Top</p><div>Bottom</div></div>
 <script>host.attachShadow({mode: "open"}).innerHTML = "<button>Shadowed</button>";
@@ -132,3 +135,7 @@ def test_miniwob_is_repeatable_and_judges():
         assert trace.episodes[0].succeeded and [s.irreversible for s in trace.steps] == [False, False, True]
     finally:
         env.close()
+
+
+def test_a_tap_waits_for_an_icon_that_redraws_under_the_pointer(page):
+    assert "hit" in do(page, "tap", "shy").texts

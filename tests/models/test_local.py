@@ -1,4 +1,4 @@
-"""A tiny model with random weights knows no JSON, so whatever is valid in its replies is the grammar's work."""
+"""A tiny model with random weights knows no JSON, so its valid replies are the grammar's work."""
 
 import io
 

@@ -1,8 +1,9 @@
 """Greedy decoding on transformers, in which every token keeps to a JSON schema."""
 
 import io
-import os
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 import torch
@@ -61,7 +62,7 @@ class Decoder:
         held = _Held(LLMatcher(self._vocabulary, grammar, log_level=0))
         output = self.network.generate(
             **inputs,
-            past_key_values=cache,
+            cache=cache,
             do_sample=False,
             num_beams=1,
             repetition_penalty=1.0,
@@ -102,7 +103,7 @@ class Decoder:
         """The last call's cache, cut back to what this prompt shares with it. Equal tokens may hide
         different pictures, and only a plain attention cache can be cut."""
         cache, self._cache = self._cache, None
-        shared = len(os.path.commonprefix([self._cached, prompt[:-1]]))  # type: ignore[type-var]
+        shared = sum(takewhile(bool, map(eq, self._cached, prompt[:-1])))
         plain = cache and all(type(layer) is transformers.DynamicLayer for layer in cache.layers)
         if pictured or not (plain and shared):
             return None, 0

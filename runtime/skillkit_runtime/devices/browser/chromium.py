@@ -56,7 +56,8 @@ class Chromium:
         except Error as error:
             self.close()
             raise UsageError(
-                f"No browser started. Install chromium, or run `playwright install chromium`. ({summary(error)})"
+                f"No browser started ({summary(error)}). "
+                "Install chromium, or run `playwright install chromium`."
             ) from error
 
     async def _start(self) -> None:

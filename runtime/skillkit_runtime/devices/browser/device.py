@@ -154,6 +154,8 @@ class BrowserDevice:
     async def _tap(self, x: int, y: int) -> None:
         page, how = self._browser.page, await self._browser.call("tapAt", x, y)
         if how == "click":
+            await page.mouse.move(x, y)
+            await self._browser.call("awaitHover", x, y)
             await page.mouse.click(x, y)
         elif how == "toggle":
             await page.keyboard.down("ControlOrMeta")

@@ -1,7 +1,8 @@
 // The parts of an action that need the DOM. Where one cannot be done, its function says why.
 
 const KEPT_PIXELS = 200; // Of the old view after a scroll, so that every row is seen whole once.
-let typedInto = null;
+const HOVER_MS = 400;
+let typedInto = null, aimedAt = null;
 
 function controlAt(x, y) {
   for (let el = elementAt(x, y); el; el = parentOf(el)) {
@@ -11,9 +12,17 @@ function controlAt(x, y) {
 
 /** How to tap there. A native drop-down or colour picker would open outside the page, out of sight. */
 function tapAt(x, y) {
-  const el = elementAt(x, y);
+  const el = (aimedAt = elementAt(x, y));
   if (el && kindOf(el) === "Spinner") return el.focus(), "done";
   return el?.localName === "option" && el.closest("select")?.multiple ? "toggle" : "click";
+}
+
+/** An icon that swaps its image under the pointer has no size until the new one has loaded. */
+async function awaitHover(x, y) {
+  const end = performance.now() + HOVER_MS;
+  while (aimedAt?.isConnected && !aimedAt.contains(elementAt(x, y)) && performance.now() < end) {
+    await new Promise((resume) => setTimeout(resume, 5));
+  }
 }
 
 function isoDate(text) {
@@ -96,4 +105,4 @@ function scroll(x, y, direction) {
   }
 }
 
-window[Symbol.for("skillkit")] = { observe, tapAt, beginTyping, checkFocus, checkTyped, scroll };
+window[Symbol.for("skillkit")] = { observe, tapAt, awaitHover, beginTyping, checkFocus, checkTyped, scroll };

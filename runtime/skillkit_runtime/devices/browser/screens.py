@@ -33,7 +33,7 @@ def page_screen(report: str) -> Screen:
 
 
 def dialog_screen(url: str, size: tuple[int, int], kind: str, message: str, entered: str) -> Screen:
-    """An alert, confirm or prompt, drawn as a phone would, so that answering it is an action like any other."""
+    """An alert, confirm or prompt, drawn as a phone would, so that it is answered by a tap."""
     rows = [("TextView", "dialog-message", message or "Leave this page? Changes may not be saved.")]
     rows += [("EditText", "dialog-answer", entered)] if kind == "prompt" else []
     rows += [("Button", DISMISS, "Cancel")] if kind != "alert" else []

@@ -8,6 +8,7 @@ const boxOf = (rect, [x, y]) => [rect.left + x, rect.top + y, rect.right + x, re
 const viewport = () => [0, 0, innerWidth, innerHeight];
 const parentOf = (el) => el.assignedSlot ?? el.parentElement ?? el.parentNode?.host ?? el.ownerDocument.defaultView.frameElement;
 const holdsControls = (node) => node.children.some((child) => child.clickable || holdsControls(child));
+const hangs = (node, box) => (node.clickable || holdsControls(node)) && areaOf(meet(node.bounds, box)) < areaOf(node.bounds) / 2;
 const hasText = (node) => Boolean(node.text) || node.children.some(hasText);
 
 function frameOrigin(frame, [x, y]) {
@@ -151,7 +152,7 @@ function nodesOf(el, outer) {
     [node.text, node.children] = [only.text, []];
     if (node.class_name === "View") node.class_name = "TextView";
   }
-  if (node.children.length === 1 && only.clickable && node.clickable && !node.checkable) {
+  if (node.clickable && !node.checkable && only?.clickable && node.children.slice(1).every((child) => hangs(child, box))) {
     [node.clickable, only.selected] = [false, node.selected || only.selected]; // One control, not two.
   }
   if (!VALUED.has(node.class_name) && (node.clickable || !node.children.length) && !hasText(node)) nameIcon(el, node, style);
@@ -159,8 +160,7 @@ function nodesOf(el, outer) {
 
   // A control keeps its own bounds, so a menu that hangs out of it becomes its neighbour.
   const line = tapBox(el, style, outer, clip);
-  const hangs = (child) => (child.clickable || holdsControls(child)) && areaOf(meet(child.bounds, box)) < areaOf(child.bounds) / 2;
-  const hanging = node.children.filter(hangs);
+  const hanging = node.children.filter((child) => hangs(child, box));
   node.children = node.children.filter((child) => !hanging.includes(child));
   if (line) node.bounds = line;
   return [node, ...hanging];
