@@ -88,7 +88,7 @@ class Apps:
         if len(candidates) == 1:
             return self._open(candidates[0], fresh=fresh)
         package = self._through_launcher(app, candidates)
-        return self._open(package, fresh=True) if fresh else None
+        return self._open(package, fresh=True) if fresh and package in self._components else None
 
     def _candidates(self, app: str) -> list[str]:
         if app in self._components:

@@ -107,7 +107,7 @@ class Service:
         return self.retrying(lambda: str(self.link.shell(line)))
 
     def send(self, method: str, *params: object) -> None:
-        """Send an action once. The library's errors quote the request, so none of them is chained or shown."""
+        """Send an action once. The library's errors quote the request, so none is chained or shown."""
         self.latest = None
         try:
             done = self._call(method, *params)
