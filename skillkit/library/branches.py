@@ -23,9 +23,11 @@ class Waiting:
         return review_branch(self.id)
 
 
-def waiting(repository: Repository, head: str | None, skill_id: str) -> Waiting | None:
+def waiting(
+    repository: Repository, head: str | None, skill_id: str, refs: str = "refs/heads"
+) -> Waiting | None:
     """What a skill's branch would bring to `head`. None if nothing, as after a merge or a squash."""
-    tip = repository.git.resolve(f"refs/heads/{review_branch(skill_id)}")
+    tip = repository.git.resolve(f"{refs}/{review_branch(skill_id)}")
     if tip is None:
         return None
     fork = head and repository.git.ask("merge-base", head, tip)

@@ -17,11 +17,12 @@ from skillkit.library.change import Change, Recorded
 from skillkit.library.git import Edits
 from skillkit.library.grants import editing_grants, read_grants
 from skillkit.library.layout import SKILLS, skill_folders
-from skillkit.library.lock import LOCK, Pin, parse_lock
+from skillkit.library.lock import LOCK, Pin, parse_lock, render_lock
 from skillkit.library.pending import Pending
 from skillkit.library.repository import Repository
 from skillkit.library.settings import nearest_settings
 from skillkit.skill.changes import behaviour_hash
+from skillkit.skill.checks import file_names
 from skillkit.skill.formats import SkillFileError, line_of
 from skillkit.skill.metadata import ID_PATTERN
 from skillkit.skill.skill import METADATA, Skill, is_skill_file, read_file
@@ -35,9 +36,9 @@ __all__ = ["Change", "Library", "Recorded", "Standing"]
 Standing = Literal["own", "unreviewed", "installed", "trusted"]
 
 
-def skill_file_names(folder: Path) -> list[str]:
-    paths = sorted((*folder.glob("*"), *folder.glob("*/*")))
-    return [name for path in paths if is_skill_file(name := path.relative_to(folder).as_posix())]
+def files_in(folder: Path) -> dict[str, str]:
+    """A skill's files, valid or not."""
+    return {name: read_file(folder, name) for name in file_names(folder) if is_skill_file(name)}
 
 
 def checked_id(skill_id: str) -> str:
@@ -108,12 +109,10 @@ class Library:
 
     def files(self, skill_id: str) -> dict[str, str]:
         """A skill's files in the library's folder, valid or not; none if it is not there."""
-        folder = self.folder(skill_id)
-        return {name: read_file(folder, name) for name in skill_file_names(folder)}
+        return files_in(self.folder(skill_id))
 
     def files_in_use(self, skill_id: str) -> dict[str, str]:
-        folder = self._folder_in_use(skill_id)
-        return {name: read_file(folder, name) for name in skill_file_names(folder)}
+        return files_in(self._folder_in_use(skill_id))
 
     def has(self, skill_id: str) -> bool:
         _ = self.roots
@@ -139,9 +138,17 @@ class Library:
             raise SkillFileError(str(folder / METADATA), f"the id must be {skill_id}, as the folder is", line)
         return skill
 
+    def repository(self) -> Repository:
+        if repository := Repository.find(self.root):
+            return repository
+        raise UsageError(f"{self.root} has no history yet.")
+
     def pins(self) -> dict[str, Pin]:
         path = self.root / LOCK
         return parse_lock(decode(path.read_bytes(), "replace")) if path.exists() else {}
+
+    def lock_edit(self, repository: Repository, pins: dict[str, Pin]) -> dict[str, str | None]:
+        return {} if pins == self.pins() else {repository.path(self.root / LOCK): render_lock(pins)}
 
     def standing(self, skill: Skill) -> Standing:
         grants, behaviour = read_grants(self.state), behaviour_hash(skill)

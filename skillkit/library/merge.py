@@ -45,7 +45,7 @@ def _merge_data(base: Any, ours: Any, theirs: Any, key: str = "") -> Any:
         }
         return {name: value for name, value in merged.items() if value is not None}
     # Steps have an order. Every other list is a set: of phrasings, checks, ways to find an element.
-    if isinstance(ours, list) and isinstance(theirs, list) and key not in ("steps", "open"):
+    if isinstance(ours, list) and isinstance(theirs, list) and key not in ("steps", "between", "open"):
         kept = [item for item in ours if item in theirs or item not in (base or [])]
         return kept + [item for item in theirs if item not in ours and item not in (base or [])]
     raise _Collision

@@ -11,7 +11,7 @@ from skillkit.library.git import AGENT
 from skillkit.library.gitdir import review_branch
 from skillkit.library.grants import editing_grants
 from skillkit.library.merge import merge
-from skillkit.library.repository import Repository
+from skillkit.library.repository import UNTRACKED, Repository
 from skillkit.library.settings import nearest_settings
 from skillkit.skill.changes import Files, behaviour_hash, edits
 from skillkit.skill.formats import SkillFileError
@@ -66,7 +66,9 @@ class _Recording:
             self._carry_grants(in_use, usable.files)
         changed = edits(on_disk, usable.files) if self.committed else dict(usable.files)
         paths = self.library.paths(self.repository, self.id, changed)
-        reason = self._reason_to_wait() or self.repository.obstacle(paths, adopt=on_disk == self.after)
+        reason = self._reason_to_wait() or self.repository.obstacle(
+            paths, adopt=UNTRACKED if on_disk == self.after else ()
+        )
         if not reason:
             commit = self.repository.git.make_commit([self.head], paths, commit_message(self.change), AGENT)
             return Recorded(self.repository.advance(self.head, commit, paths), None)

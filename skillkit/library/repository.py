@@ -22,6 +22,8 @@ from skillkit.library.layout import SKILLS
 from skillkit.skill.skill import METADATA, file_text, is_skill_file
 from skillkit.storage import home, write_private
 
+UNTRACKED, DELETED, MODIFIED = ("??", "!!"), (" D",), (" M",)  # As `git status` says it.
+
 _PATIENCE = 2.0  # Seconds that a working git may hold one of its locks.
 _UNFINISHED = {
     "MERGE_HEAD": "a merge",
@@ -50,6 +52,7 @@ class Repository:
     def __init__(self, root: Path, top: Path) -> None:
         self.root, self.top, self.git = root, top, Git(top)
         self._journal = gitdir.git_folder(top) / gitdir.JOURNAL
+        self._seen: dict[str, int | None] = {}
 
     @classmethod
     def find(cls, root: Path) -> Repository | None:
@@ -91,6 +94,9 @@ class Repository:
     def head(self) -> str | None:
         return self.git.resolve("HEAD")
 
+    def hooks(self) -> Path:
+        return self.top / Git(self.top, as_user=True)("rev-parse", "--git-path", "hooks")
+
     def places(self, skill_id: str) -> list[str]:
         return [self.path(self.root / SKILLS / skill_id), self.path(self.root / skill_id)]
 
@@ -106,8 +112,8 @@ class Repository:
         contents = self.git.contents({name: entry for name, entry in entries.items() if is_skill_file(name)})
         return {name: file_text(name, data) for name, data in contents.items()}
 
-    def obstacle(self, paths: Collection[str], *, adopt: bool = False) -> str:
-        """Why these files cannot be committed now, if so. `adopt` lets files pass that git does not know."""
+    def obstacle(self, paths: Collection[str], *, adopt: Collection[str] = ()) -> str:
+        """Why these files cannot be committed now, if so. Files with a status in `adopt` pass."""
         folder = gitdir.git_folder(self.top)
         for marker, work in _UNFINISHED.items():
             if (folder / marker).exists():
@@ -119,25 +125,28 @@ class Repository:
         for parent in {posixpath.dirname(path) for path in paths}:
             if (self.top / parent).resolve() != self.top / parent:
                 return f"{parent} is a link"
+        self._seen = {path: _checksum(self.top / path) for path in paths}
         scope = posixpath.commonpath(list(paths)) or "."
         status = self.git("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored", "--", scope)
         for line in status.split("\0"):
-            if line[3:] in paths and not (adopt and line[:2] in ("??", "!!")):
+            if line[3:] in paths and line[:2] not in adopt:
                 return f"{line[3:]} has uncommitted changes"
         return ""
 
-    def commit(self, edits: Edits, message: str, *, merged: str | None = None, adopt: bool = False) -> str:
+    def commit(
+        self, edits: Edits, message: str, *, merged: str | None = None, adopt: Collection[str] = ()
+    ) -> str:
         """A person's commit on the present branch. `merged` is its second parent."""
         if obstacle := self.obstacle(edits, adopt=adopt):
             raise NeedsPerson(f"Nothing was changed, because {obstacle}. Settle that with git and try again.")
         head = self.head()
-        return self.advance(
-            head, self.git.make_commit([head, merged], edits, message, self.git.person()), edits
-        )
+        commit = self.git.make_commit([head, merged], edits, message, self.git.person())
+        is_empty = head and self.git.ask("diff-tree", "--quiet", head, commit) is not None
+        return self.advance(head, head if head and is_empty else commit, edits)
 
     def advance(self, head: str | None, commit: str, edits: Edits) -> str:
-        """Move the present branch from `head` to `commit`, and the edited files with it."""
-        files = {path: (_checksum(self.top / path), text) for path, text in edits.items()}
+        """Move the present branch from `head` to `commit`, and with it the files that met no obstacle."""
+        files = {path: (self._seen[path], text) for path, text in edits.items()}
         with self._journalled(self.git("symbolic-ref", "HEAD"), commit, files):
             self._insist("update-ref", "-m", "skillkit", "HEAD", commit, head or "")
         return commit
@@ -164,16 +173,14 @@ class Repository:
         deadline = time.monotonic() + _PATIENCE
         while True:
             self._journal.touch()
-            try:
-                self.git(*arguments, stdin=stdin)
+            status, _, complaint = self.git.attempt(*arguments, stdin=stdin)
+            if status == 0:
                 return
-            except GitError as error:
-                if "File exists" not in str(error):
-                    raise
-                if time.monotonic() > deadline:
-                    os.utime(self._journal, (0, 0))  # The lock is not ours, so recovery must not take it.
-                    raise
-                time.sleep(0.05)
+            if status > 0:
+                os.utime(self._journal, (0, 0))  # Git was not killed, so no lock that remains is ours.
+            if ".lock" not in complaint or time.monotonic() > deadline:
+                raise GitError(f"git failed: {complaint}")
+            time.sleep(0.05)
 
     def _follow(self, commit: str, files: dict[str, tuple[int | None, str | None]]) -> None:
         # A folder counts as a skill while it has its metadata, so that comes last and goes first.

@@ -71,9 +71,11 @@ def steps_in_words(steps: Sequence[FlowStep], prefix: str = "") -> Iterator[tupl
     """Each step's number, such as 3.1 inside a repeat, and its words."""
     for number, step in enumerate(steps, 1):
         checks = " and ".join(map(check_in_words, step.checks))
-        words = f"{step} (not irreversible)" if step.irreversible is False else str(step)
+        words = (
+            f"{step}{' (replacing its text)' * step.replace}{' (reversible)' * (step.irreversible is False)}"
+        )
         yield f"{prefix}{number}", f"{words}, once {checks}" if checks else words
-        yield from steps_in_words(step.steps, f"{prefix}{number}.")
+        yield from steps_in_words([*step.steps, *step.between], f"{prefix}{number}.")
 
 
 def _listed(what: str, old: Sequence[str], new: Sequence[str]) -> list[str]:

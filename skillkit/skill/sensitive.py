@@ -56,6 +56,7 @@ _PHONES = "|".join(
     )
 )
 _NAMED = r"(?i:(?:pass(?:word|wd|code|phrase)|api[ _-]?key|(?:access|secret)[ _-]?key|token|client.secret)"
+_CODES = "pin|otp|cvv|(?:verification|security|login) code"
 # A number is whole: no part of a word, version, decimal fraction, id or run name.
 _BEFORE, _AFTER = r"(?<![A-Za-z\d_+])(?<![A-Za-z\d][-./])", r"(?![A-Za-z\d_]|[-.:][A-Za-z\d])"
 
@@ -66,7 +67,7 @@ _RULES: list[tuple[str, str, Callable[[str], bool]]] = [
     ("key or token", r"\bBearer ([\w.~+/=-]{16,})", _is_credential),
     ("password", r"://[^\s/:@]+:([^\s/@{}]+)@", bool),
     ("password", rf"""{_NAMED}["']?(?: ?[:=]| is) ?)["'`]?([^\s"'`,;&{{}}<>]{{4,}})""", _is_credential),
-    ("password", r"(?i:\b(?:pin|otp|cvv|(?:verification|security|login) code)(?: ?[:=]| is)? ?)(\d{3,8})\b", bool),
+    ("password", rf"(?i:\b(?:{_CODES})(?: ?[:=]| is)? ?)(\d{{3,8}})\b", bool),
     ("e-mail address", r"(?<![\w.+%-])[\w.+%-]+@(?:[\w-]+\.)+(?!png\b|jpe?g\b|webp\b)[^\W\d_]{2,}", bool),
     ("bank account", r"\b[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b", _is_iban),
     ("card number", rf"{_BEFORE}[2-6]\d{{3}}(?:\d{{9,15}}|(?:[ -]\d{{4,6}}){{2,3}}){_AFTER}", _is_card),

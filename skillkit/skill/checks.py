@@ -1,0 +1,144 @@
+"""What is wrong with a skill's folder: where, and how to mend it."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from skillkit import slots
+from skillkit.errors import UsageError
+from skillkit.skill.arguments import bind
+from skillkit.skill.flow import problems
+from skillkit.skill.formats import SkillFileError, line_of
+from skillkit.skill.sensitive import find_sensitive
+from skillkit.skill.skill import FLOW, LOCATORS, METADATA, PLAN, Skill, is_skill_file, read_file
+
+_EXAMPLE_ADDRESS = re.compile(r".*[@.](example\.(com|org|net)|example|test|invalid)", re.IGNORECASE)
+_MISNAMED = {"flow.yml": FLOW, "a11y/locators.yml": LOCATORS, "locators.yaml": LOCATORS}
+
+
+@dataclass(frozen=True)
+class Problem:
+    file: str
+    line: int
+    problem: str
+    mend: str
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.severity}: {self.problem}\n    {self.mend}"
+
+
+def file_names(folder: Path, prefix: str = "") -> list[str]:
+    """Every file and link in a folder, but for hidden ones. No link is followed."""
+    names = []
+    for entry in os.scandir(folder) if folder.is_dir() else ():
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            names += file_names(Path(entry), f"{prefix}{entry.name}/")
+        else:
+            names.append(prefix + entry.name)
+    return sorted(names)
+
+
+def _malformed(error: SkillFileError) -> Problem:
+    mends = {
+        "Extra inputs": "Check the key's spelling, or remove it.",
+        "Field required": "Add that key.",
+        "not valid YAML": "Check the indentation, and quote text that starts with { or holds a colon.",
+        "not valid JSON": "Look for a missing or extra comma, quote or bracket.",
+    }
+    mend = next((mend for sign, mend in mends.items() if sign in error.problem), "Correct the file.")
+    return Problem(error.file, error.line, error.problem, mend)
+
+
+def _private(name: str, text: str) -> Iterator[Problem]:
+    for kind, start, end in find_sensitive(text):
+        if not (kind == "e-mail address" and _EXAMPLE_ADDRESS.fullmatch(text, start, end)):
+            mend = "Put an argument's {slot} or a named secret in its place: a skill is made to be shared."
+            yield Problem(name, text.count("\n", 0, start) + 1, f"private data ({kind})", mend)
+
+
+def _arguments(skill: Skill) -> Iterator[Problem]:
+    from jsonschema import Draft202012Validator, SchemaError
+
+    def problem(path: tuple[str | int, ...], what: str, mend: str) -> Problem:
+        return Problem(METADATA, line_of(skill.files[METADATA], path), what, mend)
+
+    metadata = skill.metadata
+    try:
+        Draft202012Validator.check_schema(metadata.arguments)
+    except SchemaError as error:
+        yield problem(("arguments", *error.path), f"arguments: {error.message}", "Write it as JSON Schema.")
+        return
+    declare = "Declare it under arguments.properties, or remove it."
+    for name in sorted({*metadata.required} - {*metadata.properties}):
+        yield problem(("arguments", "required"), f"the required {name} is no argument", declare)
+    for position, phrasing in enumerate(metadata.phrasings):
+        for name in sorted({*slots.names(phrasing)} - {*metadata.properties}):
+            yield problem(("phrasings", position), f"{{{name}}} is no argument", declare)
+    if not all(isinstance(schema, dict) for schema in metadata.properties.values()):
+        yield problem(("arguments", "properties"), "an argument has no schema", 'Write {"type": "string"}.')
+        return
+    try:
+        bind(metadata, {})
+    except UsageError as error:
+        yield problem(("arguments", "properties"), str(error), "Make each default fit its schema.")
+    yield from _flow(skill)
+
+
+def _flow(skill: Skill) -> Iterator[Problem]:
+    for what in problems(skill.flow, skill.locators, list(skill.metadata.properties)) if skill.flow else ():
+        if what.startswith("no locator"):
+            subject, mend = (
+                what.removeprefix("no locator is named "),
+                f"Add it to {LOCATORS}, or correct the name.",
+            )
+        else:
+            slot = re.search(r"\{\w+\}", what)
+            subject, mend = (
+                slot[0] if slot else what,
+                f"Make the flow's slots and the arguments in {METADATA} agree.",
+            )
+        word = re.compile(rf"(?<![\w-]){re.escape(subject)}(?![\w:-])")
+        places = (
+            (name, number)
+            for name in (FLOW, LOCATORS, METADATA)
+            for number, line in enumerate(skill.files.get(name, "").split("\n"), 1)
+            if word.search(line)
+        )
+        yield Problem(*next(places, (FLOW, 1)), what, mend)
+
+
+def _problems(folder: Path) -> Iterator[Problem]:
+    files, sound = {}, True
+    for name in file_names(folder):
+        if name in _MISNAMED:
+            yield Problem(name, 1, "this file is never read", f"Rename it to {_MISNAMED[name]}.")
+        if is_skill_file(name) or (folder / name).is_symlink():
+            try:
+                files[name] = read_file(folder, name)
+                yield from _private(name, files[name])
+            except SkillFileError as error:
+                sound = False
+                yield _malformed(error)
+    try:
+        skill = Skill(files).validated()
+    except SkillFileError as error:
+        yield from [_malformed(error)] if sound else []
+        return
+    if skill.id != folder.name:
+        what = f"the id {skill.id} is not the folder's name"
+        yield Problem(
+            METADATA, line_of(files[METADATA], ("id",)), what, f"Make it {folder.name}, or rename the folder."
+        )
+    if not files[PLAN].strip():
+        yield Problem(PLAN, 1, "the plan is empty", "List the steps of the task.", "warning")
+    yield from _arguments(skill)
+
+
+def check_skill(folder: Path) -> list[Problem]:
+    return [replace(problem, file=str(folder / problem.file)) for problem in _problems(folder)]
