@@ -1,6 +1,7 @@
 """Running git. The rest of the package knows git only through this module."""
 
 import os
+import subprocess
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -76,6 +77,14 @@ class Git:
 
     def resolve(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+
+    def index_history(self) -> None:
+        """In the background, build git's cache of the paths that each commit changed."""
+        command = ["git", "commit-graph", "write", "--reachable", "--changed-paths"]
+        quiet = subprocess.DEVNULL
+        subprocess.Popen(
+            command, cwd=self.folder, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+        )
 
     def person(self) -> str:
         identity = self.ask("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import dataclass
 
 from skillkit.errors import UsageError
@@ -13,6 +14,8 @@ from skillkit.library.merge import merge
 from skillkit.library.repository import Repository
 from skillkit.skill import changes
 from skillkit.skill.changes import Files
+
+_SLOW_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,10 @@ def log(library: Library, skill_id: str | None, limit: int) -> list[Commit]:
         if skill_id and (edits := waiting(repository, head, skill_id)):
             found = waiting_commits(repository, edits)
         if head:
+            start = time.monotonic()
             found += commits(repository, paths, f"--max-count={limit}", head)
+            if time.monotonic() - start > _SLOW_SECONDS:
+                repository.git.index_history()
     if skill_id and not found:
         library.require(skill_id)
     return found[:limit]

@@ -39,6 +39,9 @@ def record(library: Library, change: Change) -> Recorded:
             cause = "The repair that follows is a change to this version."
             first = Change(None, change.before, f"Add {skill_id} as it was", cause, change.run, proven=False)
             _Recording(library, repository, first).commit()
+        if not change.before and not library.files_in_use(skill_id):
+            with editing_grants(library.state) as grants:
+                grants.foreign.discard(skill_id)  # The name was that of an installed skill, since removed.
         return _Recording(library, repository, change).commit()
 
 
