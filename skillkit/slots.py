@@ -15,6 +15,7 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts that put no spa
 _LETTER = rf"[^\W_{_UNSPACED}]"
 # A hyphen, apostrophe, dot or colon inside a word or number does not end it: Ann-Marie, 7:30, a.b@c.
 _WORD_EDGE = rf"(?!(?<={_LETTER})[-'’.:@]?{_LETTER}|(?<={_LETTER}[-'’.:@]){_LETTER})"
+_LOST_IN_DUMPS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\U00010000-\U0010ffff]")
 _POSSESSIVE_OR_EXTENSION = r"(?=['’]s\b|\.[a-z][a-z0-9]{1,3}$)"
 
 
@@ -26,10 +27,20 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def as_dumped(text: str) -> str:
+    """A phone's dump holds a dot for a control character, and two for an emoji."""
+    return _LOST_IN_DUMPS.sub(lambda found: ".." if found[0] > "\uffff" else ".", text)
+
+
 def as_text(value: Value) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return ", ".join(value) if isinstance(value, list) else str(value)
+
+
+def single(values: Values) -> dict[str, Value]:
+    """Without the lists, which a screen shows only item by item."""
+    return {name: value for name, value in values.items() if not isinstance(value, list)}
 
 
 def escape(text: str) -> str:
@@ -54,6 +65,11 @@ def parts(template: str) -> list[str]:
     return result
 
 
+def is_slot(template: str) -> bool:
+    """Whether the template is one slot and nothing else."""
+    return parts(template)[::2] == ["", ""]
+
+
 def _text_of(name: str, values: Values) -> str:
     if name not in values:
         raise UsageError(f"No value for {{{name}}}. Give one with --arg {name}=VALUE.")
@@ -76,7 +92,10 @@ def occurs(value: str, text: str) -> bool:
 
 def fits(template: str, text: str, values: Values, *, any_case: bool = False) -> bool:
     """Whether `text` is exactly the filled template, where `{*}` stands for any further words or none."""
-    pieces, text = [tidy(fill(piece, values)) for piece in template.split(ANYTHING)], tidy(text)
+    pieces, text = (
+        [as_dumped(tidy(fill(piece, values))) for piece in template.split(ANYTHING)],
+        as_dumped(tidy(text)),
+    )
     if any_case:
         pieces, text = [piece.casefold() for piece in pieces], text.casefold()
     if len(pieces) == 1:

@@ -102,13 +102,14 @@ class FlowStep(_Part):
         if self.do in _CHOICES and self.value not in _CHOICES[self.do]:
             raise ValueError(f"the value of a {self.do} step is one of {', '.join(_CHOICES[self.do])}")
         # A skill must not be able to name a file on the user's computer.
-        if self.file and slots.parts(self.file)[::2] != ["", ""]:
+        if self.file and not slots.is_slot(self.file):
             raise ValueError("file must be one argument's slot, such as {photo}")
         return self
 
     def __str__(self) -> str:
         """The step in words."""
-        words: list[object] = [self.do.replace("_", " "), self.target, self.file, self.path]
+        target = None if self.do == "launch" else self.target
+        words: list[object] = [self.do.replace("_", " "), target, self.file, self.path]
         words += [self.value and f'"{self.value}"', self.secret and f"secret {self.secret}"]
         words += [self.over and f"over {{{self.over}}}", self.into and f"into {{{self.into}}}"]
         words += [

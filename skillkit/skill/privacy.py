@@ -29,7 +29,7 @@ def _runs(texts: Iterable[str]) -> set[tuple[str, ...]]:
     }
 
 
-def _single_values(values: Values) -> dict[str, Value]:
+def _with_items(values: Values) -> dict[str, Value]:
     """Each list as its text and, under a numbered name, its items."""
     items = {f"{n}#{i}": item for n, v in values.items() if isinstance(v, list) for i, item in enumerate(v)}
     return {**values, **items}
@@ -46,25 +46,26 @@ class Privacy:
         produced: Iterable[str] = (),
         approved: Iterable[str] = (),
     ) -> None:
-        """`produced` is what the run typed or answered, and `approved` what a person has let into the skill."""
+        """`produced` is what the run typed or answered, and `approved` what is known to be public, such as the names of apps."""
         self.values = values
-        self.labels, content = sort_texts(screens, tapped)
+        self.labels, content, self._in_rows = sort_texts(screens, tapped)
         self.labels -= {text for text in self.labels if any(find_sensitive(text))}
         self.labels |= set(approved)
-        produced = set(produced)
-        self._shown = _runs(
-            text for text in content if not any(slots.occurs(typed, text) for typed in produced)
-        )
+        self._label_words = {word for text in self.labels for word in _words(text)}
         self._instruction = _SLOT.sub(" ", self._with_slots(instruction))
         self._public = _runs([*self.labels, self._instruction])
-        content |= {*produced, *map(slots.as_text, values.values())}
+        # What the run worded itself is no secret of the screen's, apart from its names and numbers.
+        produced = set(produced)
+        content -= produced
+        self._shown = _runs(text for text in content if not any(slots.occurs(own, text) for own in produced))
+        content |= {word for text in produced for word in WORD.findall(text) if not ordinary(word)}
+        content |= set(map(slots.as_text, values.values()))
         self._content = _runs(content)
         self._whole = {tuple(_words(text)) for text in content}
-        self._label_words = {word for text in self.labels for word in _words(text)}
 
     def wording(self, text: str, values: Values | None = None) -> str | None:
         """A text from the screen as a template that git may keep, or None. Private words become {*}."""
-        values = self.values if values is None else values
+        values = slots.single(self.values if values is None else values)
         template = slots.slotted(text, values)
         if not slots.names(template):
             template = slots.slotted(text, values, any_case=True)
@@ -79,7 +80,8 @@ class Privacy:
     def _beside_slot(self, piece: str, text: str, *, first: bool) -> str:
         """Keep `_CV.pdf` and `To: `, but not the surname after a first name."""
         glued = " " not in piece
-        caption = first and len(piece.split()) <= _CAPTION_WORDS
+        notice = piece.islower() and len(piece.split()) <= _RUN and text not in self._in_rows
+        caption = notice or (first and len(piece.split()) <= _CAPTION_WORDS)
         if (
             not WORD.search(piece)
             or text in self.labels
@@ -104,7 +106,7 @@ class Privacy:
         # A value such as 1 or on would turn list numbers and everyday words into slots.
         values = {
             name: value
-            for name, value in _single_values(self.values).items()
+            for name, value in _with_items(self.values).items()
             if len(shown := slots.as_text(value)) > 2 or not plain(shown)
         }
         pieces = _SLOT.split(text)

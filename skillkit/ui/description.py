@@ -1,10 +1,14 @@
 """The compact text form of a screen."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from skillkit.slots import tidy
 from skillkit.ui.element import SETTABLE, Element
+
+if TYPE_CHECKING:
+    from skillkit.ui.screen import Screen
 
 
 def listed(elements: Sequence[Element]) -> list[Element]:
@@ -42,15 +46,19 @@ def line(element: Element) -> str:
     return " ".join(filter(None, words))
 
 
-def describe(
-    package: str, elements: Sequence[Element], reachable: Callable[[Element], bool], status: Sequence[str]
-) -> str:
-    """Controls are numbered in square brackets, and plain text in round ones."""
-    lines = [f"app {package}" if elements else f"app {package} (nothing in the accessibility tree)"]
-    for number, element in enumerate(elements, 1):
-        mark = f"[{number}]" if element.tappable or element.scrollable else f"({number})"
-        covered = element.tappable and bool(element.texts) and not element.children and not reachable(element)
-        lines.append(f"{mark} {line(element)}{' (covered)' if covered else ''}")
+def describe(screen: "Screen", status: Sequence[str]) -> str:
+    """Controls are numbered in square brackets, and plain text in round ones. A row's texts share a line."""
+    lines = [f"app {screen.package}{'' if screen.numbered else ' (nothing in the accessibility tree)'}"]
+    open_row = None
+    for number, element in enumerate(screen.numbered, 1):
+        if element.tappable or element.scrollable:
+            covered = element.tappable and not element.scrollable and not screen.reach(element)
+            lines.append(f"[{number}] {line(element)}{' (covered)' if covered else ''}")
+            open_row = None
+        else:
+            row = screen.rows.around(element)
+            lines.append(f"{lines.pop() + ' ' if row and row is open_row else ''}({number}) {line(element)}")
+            open_row = row
     if status:
         lines.append(f"status bar: {tidy(' | '.join(status))}")
     return "\n".join(lines)

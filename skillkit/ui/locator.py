@@ -106,7 +106,7 @@ class Locator(BaseModel):
         row = screen.rows.around(element)
         # Every row has such a control, so the row must be named even where only one shows.
         if base.near and (
-            slots.names(base.near) or (row and row is not element and not _names_row(element, row))
+            slots.names(base.near) or (row and row is not element and not screen.rows.named_by(element))
         ):
             ways = tuple(way if "near" in way else f"{way}+near" for way in ways)
         by: list[str] = []
@@ -120,11 +120,6 @@ class Locator(BaseModel):
             return base.model_copy(update={"by": [*by, "label+place"], "place": search.place_of(element)})
         # With a value that several rows show, the locator stays ambiguous instead of freezing a position.
         return base.model_copy(update={"by": by or [ways[0]]})
-
-
-def _names_row(element: Element, row: Element) -> bool:
-    """Whether the element carries its row's first text."""
-    return next((part for part in row.walk() if part.own_texts), None) in element.owned
 
 
 def _with_label(base: Locator, screen: Screen, element: Element, values: Values, wording: Wording) -> Locator:

@@ -54,6 +54,10 @@ def _menu_like(rows: Sequence[Element]) -> bool:
 
 
 def _is_label(screen: Screen, element: Element, text: str, tapped: Collection[str]) -> bool:
+    if screen.is_launcher:
+        return element.tappable or bool(
+            element.parent and element.parent.tappable and len(element.parent.texts) == 1
+        )
     row = screen.rows.around(element)
     control = element.role in ("button", "field", "switch") or (
         element.tappable and text == element.description
@@ -73,8 +77,8 @@ def _is_label(screen: Screen, element: Element, text: str, tapped: Collection[st
     return text in tapped and plain(text) and _menu_like(rows)
 
 
-def sort_texts(screens: Iterable[Screen], tapped: Collection[str]) -> tuple[set[str], set[str]]:
-    """The labels and the content of some screens. In doubt, a text is content.
+def sort_texts(screens: Iterable[Screen], tapped: Collection[str]) -> tuple[set[str], set[str], set[str]]:
+    """The labels of some screens, their content, and the part of it that is in rows. In doubt, a text is content.
 
     `tapped` are the texts of what was tapped: that tells a drawer's entry from a to-do that was only shown."""
     labels, content, rows, controls = set[str](), set[str](), set[str](), set[str]()
@@ -102,4 +106,4 @@ def sort_texts(screens: Iterable[Screen], tapped: Collection[str]) -> tuple[set[
         for text in labels
         if any(word in names and not ordinary(word) for word in WORD.findall(text)[1:])
     }
-    return labels - borrowed, (content - labels) | borrowed
+    return labels - borrowed, (content - labels) | borrowed, rows

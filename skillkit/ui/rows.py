@@ -50,3 +50,10 @@ class Rows:
     def beside(self, row: Element) -> list[Element]:
         """All rows of that row's list, itself included."""
         return self._siblings[row]
+
+    def named_by(self, element: Element) -> bool:
+        """Whether `element` carries its row's first text, and so tells which row it is."""
+        row = self.around(element)
+        return (
+            row is not None and next((part for part in row.walk() if part.own_texts), None) in element.owned
+        )

@@ -47,7 +47,7 @@ class Screen:
         """The text that a model is shown. The line numbered n is `numbered[n - 1]`."""
         bars = [w for w in self.windows if w not in self.app_windows and w.bounds.height < self.height / 12]
         status = [part.text for bar in bars for part in bar.walk() if part.text]
-        return describe(self.package, self.numbered, lambda element: self.reach(element) is not None, status)
+        return describe(self, status)
 
     def rewritten(self, change: Callable[[str], str] = str, *, without: Element | None = None) -> Screen:
         """A copy with every text, description and hint passed through `change`, and perhaps one element less."""
@@ -140,6 +140,10 @@ class Screen:
         return _digest((self.package, sorted(self.frame)))
 
     @property
+    def is_launcher(self) -> bool:
+        return "launcher" in self.package or self.package.endswith(".home")
+
+    @property
     def busy(self) -> bool:
         """Whether the app has drawn nothing yet, or shows a spinner."""
         return not self.elements or any(e.role == "progress" and not e.text for e in self.elements)
@@ -160,15 +164,19 @@ class Screen:
 
     def reach(self, element: Element) -> tuple[int, int] | None:
         """A point at which a tap lands on `element`, or None if it is covered."""
-        return next((point for point in _points(element) if self._lands(point, element)), None)
+        return next((point for point in _points(element) if self.lands(point, element)), None)
 
-    def _lands(self, point: tuple[int, int], element: Element) -> bool:
+    def lands(self, point: tuple[int, int], element: Element) -> bool:
         hit = self.at(*point) if element.bounds.holds(*point) else None
         if hit is None or hit is element:
             return hit is element
         if element.tappable and element.role not in ("number_picker", "time_picker", "date_picker"):
             return False
         return element in hit.ancestors() or (hit.tappable and hit in element.ancestors())
+
+    def is_backdrop(self, element: Element) -> bool:
+        """Whether it is so large, like a canvas or a web view, that it does not tell what a tap on it means."""
+        return element.bounds.area > self.bounds.area / 2
 
     def scroller_at(self, x: float, y: float) -> Element | None:
         """The innermost area that a drag from there would scroll."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Generator
-from contextlib import suppress
 from datetime import date, time
 from decimal import Decimal
 from itertools import pairwise
@@ -12,69 +11,15 @@ from skillkit.errors import SkillkitError
 from skillkit.slots import tidy
 from skillkit.ui.action import Action, Direction
 from skillkit.ui.element import SETTABLE, Element
+from skillkit.ui.readings import MONTHS, read_date, read_month, read_number, read_state, read_time, same_value
 from skillkit.ui.screen import Screen
 
 T = TypeVar("T")
 Moves = Generator[Action, tuple[Screen, Element | None], T]
 
 _MOST_TRIES = 12
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_STATES = {
-    **dict.fromkeys(("on", "true", "yes", "checked", "enabled"), "on"),
-    **dict.fromkeys(("off", "false", "no", "unchecked", "disabled"), "off"),
-}
-_TIME = re.compile(r"(\d\d?)(?::(\d\d)(?::00)?)? ?(?:([ap])\.? ?m\.?)?", re.IGNORECASE)
 _WHOLE_DAY = re.compile(r"(?:\w+\W\w+\W\w+)?")  # The hint of a picker for days, not months or weeks.
 _SCROLLS: tuple[Direction, ...] = ("down", "up")
-
-
-def _state(text: str) -> str | None:
-    return _STATES.get(text.lower())
-
-
-def _number(text: str) -> Decimal | None:
-    found = re.fullmatch(r"(-?\d+(?:\.\d+)?) ?%?", text)
-    return Decimal(found[1]) if found else None
-
-
-def _time(text: str) -> time | None:
-    found = _TIME.fullmatch(text)
-    if not found or not (found[2] or found[3]) or int(found[1]) > (12 if found[3] else 23):
-        return None
-    hour = int(found[1]) % 12 + 12 * (found[3].lower() == "p") if found[3] else int(found[1])
-    minute = int(found[2] or 0)
-    return time(hour, minute) if minute < 60 else None
-
-
-def _month(text: str) -> int:
-    """Zero if the text names none."""
-    if digits := re.search(r"\d+", text):
-        return int(digits[0])
-    name = text.lower().rstrip(".")
-    return next((n for n, month in enumerate(_MONTHS, 1) if len(name) > 2 and month.startswith(name)), 0)
-
-
-def _date(text: str, hint: str = "") -> date | None:
-    """None for 03/04/2027, unless a widget's hint, such as mm/dd/yyyy, gives the order."""
-    parts = re.split(r"[ ,./-]+", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b(?: of)?", "", text))
-    if len(parts) != 3:
-        return None
-    first, second, third = parts
-    readings = {}
-    orders = {"yy": (first, second, third), "dd": (third, second, first), "mm": (third, first, second)}
-    for lead, (year, month, day) in orders.items():
-        if len(year) == 4 and (month.isdecimal() or month.isalpha()):
-            with suppress(ValueError):
-                readings[lead] = date(int(year), _month(month), int(day))
-    days = set(readings.values())
-    return days.pop() if len(days) == 1 else readings.get(hint[:2].lower())
-
-
-def same_value(a: str, b: str) -> bool:
-    """Equal as text in any letter case, or as a number, an on/off word, a time or an unambiguous date."""
-    a, b = tidy(a), tidy(b)
-    readings = ((read(a), read(b)) for read in (str.casefold, _number, _state, _time, _date))
-    return any(one is not None and one == other for one, other in readings)
 
 
 def widget_around(element: Element) -> Element | None:
@@ -107,7 +52,7 @@ def _date_columns(picker: Element) -> list[Element]:
     if len(years) != 1 or len(rest) != 2:
         return []
     months = [field for field in rest if not re.match(r"\d", field.text)]
-    months = months or [f for f in rest if all(_month(text) <= 12 for text in (f.text, *_neighbours(f)))]
+    months = months or [f for f in rest if all(read_month(text) <= 12 for text in (f.text, *_neighbours(f)))]
     if not months or (len(months) > 1 and fields[0] not in years):  # The month follows a leading year.
         return []
     return [years[0], months[0], next(field for field in rest if field is not months[0])]
@@ -122,13 +67,13 @@ def value_of(element: Element) -> str:
         return ("on" if element.toggle.checked else "off") if element.toggle else text or element.label
     if role == "time_picker":
         shown = [field.text for field in _time_columns(element)]
-        moment = _time(tidy("{}:{:0>2} {}".format(*shown, "")) if shown else text)
+        moment = read_time(tidy("{}:{:0>2} {}".format(*shown, "")) if shown else text)
         return f"{moment.hour}:{moment.minute:02}" if moment else text
     if role == "date_picker":
-        numbers = [_month(field.text) for field in _date_columns(element)]
-        return str(_date("-".join(map(str, numbers)) or text, element.hint) or text)
+        numbers = [read_month(field.text) for field in _date_columns(element)]
+        return str(read_date("-".join(map(str, numbers)) or text, element.hint) or text)
     if role == "slider":
-        number = _number(text)
+        number = read_number(text)
         return text if number is None else f"{number.normalize():f}"
     parts = [element] if _on_web(element) else _inputs(element) or element.walk()
     return next((tidy(part.text) for part in parts if part.text), "")
@@ -139,7 +84,7 @@ def holds(element: Element, value: str) -> bool:
     if element.role == "field":
         return tidy(element.entered) == tidy(value)
     if element.role == "date_picker":
-        value = str(_date(tidy(value), element.hint) or value)
+        value = str(read_date(tidy(value), element.hint) or value)
     return same_value(value_of(element), value)
 
 
@@ -184,16 +129,16 @@ def _readable(element: Element, value: str) -> str:
     text, toggle = tidy(value), None if element.role in SETTABLE else element.toggle
     if not element.enabled:
         raise _failure(element, value, "it is disabled")
-    if toggle and toggle.role == "radio" and _state(text) == "off":
+    if toggle and toggle.role == "radio" and read_state(text) == "off":
         raise _failure(element, value, "a radio button goes off only when another is chosen")
     if element.role == "time_picker":
-        found, form = (moment := _time(text)) and f"{moment:%H:%M}", "a time such as 7:30 or 7:30 pm"
+        found, form = (moment := read_time(text)) and f"{moment:%H:%M}", "a time such as 7:30 or 7:30 pm"
     elif element.role == "date_picker" and _WHOLE_DAY.fullmatch(element.hint):
-        found, form = str(_date(text, element.hint) or ""), "an unambiguous date such as 2027-03-04"
+        found, form = str(read_date(text, element.hint) or ""), "an unambiguous date such as 2027-03-04"
     elif element.role == "slider":
-        found, form = None if _number(text) is None else str(_number(text)), "a number"
+        found, form = None if read_number(text) is None else str(read_number(text)), "a number"
     elif toggle:
-        found, form = _state(text), "on or off"
+        found, form = read_state(text), "on or off"
     elif element.role in SETTABLE or element.role == "field":
         return value
     else:
@@ -232,7 +177,7 @@ def _next_place(readings: dict[int, Decimal], wanted: Decimal, length: int) -> i
 
 
 def _slide(screen: Screen, slider: Element, wanted: Decimal) -> Moves[Element]:
-    original = _number(value_of(slider))
+    original = read_number(value_of(slider))
     if original is None:
         raise _failure(slider, wanted, "it does not report its value")
     readings: dict[int, Decimal] = {}
@@ -249,7 +194,7 @@ def _slide(screen: Screen, slider: Element, wanted: Decimal) -> Moves[Element]:
                 raise _failure(slider, wanted, "something covers it")
             screen, found = yield Action(type="tap", x=x, y=y)
             slider = _still_there(found)
-            readings[place] = _number(value_of(slider)) or Decimal(0)
+            readings[place] = read_number(value_of(slider)) or Decimal(0)
             if readings[place] == goal:
                 return slider
     return slider
@@ -292,8 +237,8 @@ def _wrong_columns(picker: Element, wanted: str) -> list[tuple[Element, str]]:
         return [(field, text) for field, text in pairs if not same_value(re.sub(r"\W", "", field.text), text)]
     columns, day = _date_columns(picker), date.fromisoformat(wanted)
     numbers = zip(columns, (day.year, day.month, day.day), strict=False)
-    name = _MONTHS[day.month - 1][:3].title()  # A wheel completes the start of a longer name itself.
-    return [(f, str(n) if f.text[0].isdecimal() else name) for f, n in numbers if _month(f.text) != n]
+    name = MONTHS[day.month - 1][:3].title()  # A wheel completes the start of a longer name itself.
+    return [(f, str(n) if f.text[0].isdecimal() else name) for f, n in numbers if read_month(f.text) != n]
 
 
 def _turn(screen: Screen, picker: Element, wanted: str) -> Moves[Element]:

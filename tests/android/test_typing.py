@@ -5,8 +5,8 @@ import pytest
 
 from skillkit.ui.action import Action
 from skillkit.ui.element import Bounds, Element
+from skillkit.ui.readings import reads_as
 from skillkit.ui.screen import Screen
-from skillkit_runtime.devices.android.fields import reads_as
 from skillkit_runtime.devices.base import ActionRefused, DeviceLost
 from tests.android.helpers import Form, launch, tap, write
 

@@ -2,8 +2,9 @@ import pytest
 
 from skillkit.errors import SkillkitError
 from skillkit.ui.element import Bounds, Element
+from skillkit.ui.readings import same_value
 from skillkit.ui.screen import Screen
-from skillkit.ui.widgets import holds, moves, same_value, value_of, widget_around
+from skillkit.ui.widgets import holds, moves, value_of, widget_around
 
 BOX = Bounds(100, 500, 1000, 620)
 

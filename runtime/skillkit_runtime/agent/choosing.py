@@ -90,7 +90,7 @@ class Chooser:
         platform = self._device.platform
         present = [*self._apps, *self._apps.values()] if platform != "web" else None
         self.index = Index(roots)
-        self._found = self.index.search(self._instruction, apps=present, platform=platform)
+        self._found = self.index.search(self._instruction, apps=present, platform=platform, lenient=True)
 
     def matched(self) -> Choice | None:
         """With no model's opinion."""
@@ -171,7 +171,7 @@ class Chooser:
             platform=self._device.platform,
             keywords=draft.keywords[:20],
             status="draft",
-            arguments=with_arguments({}, offered, offered),
+            arguments=with_arguments({}, [offered]),
         )
         tools = SkillTools(Skill.new(metadata, "1. Do the task.\n"))
         draft.write_with(tools)

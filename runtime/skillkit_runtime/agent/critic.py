@@ -13,6 +13,7 @@ from skillkit_runtime.models.base import Message, Model
 from skillkit_runtime.traces.trace import Episode
 
 _PICTURES = 8
+_NUMBER = re.compile(r"(?<!\S)[\[(]\d+[\])] ")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,16 @@ class Observed:
     actions: tuple[str, ...]
     answer: str | None
     pictures: tuple[bytes, ...] = ()
+
+    def view(self, position: int) -> str:
+        """A screen without its numbers, or just its new lines where little has changed."""
+        before, now = (
+            [_NUMBER.sub("", line) for line in self.screens[n].splitlines()] for n in (position - 1, position)
+        )
+        new = [line for line in now if line not in before]
+        if position and len(now) == len(before) and len(new) <= 1:
+            return f"(as before, except) {new[0]}" if new else "(the screen did not change)"
+        return "\n".join(now)
 
     @classmethod
     def of(
@@ -63,8 +74,8 @@ def criticise(model: Model, observed: Observed) -> Critique:
 
 
 def _quoted_in(quote: str, screens: Sequence[str]) -> bool:
-    wanted = tidy(re.sub(r"^\s*[\[(]\d+[\])]", "", quote)).strip("\"'“” .").casefold()
-    return len(wanted) > 1 and any(wanted in screen.casefold() for screen in screens)
+    wanted = tidy(_NUMBER.sub("", quote)).strip("\"'“” .").casefold()
+    return len(wanted) > 1 and any(wanted in _NUMBER.sub("", screen).casefold() for screen in screens)
 
 
 def unproven(critique: Critique, observed: Observed, effect: int | None) -> str:

@@ -164,7 +164,10 @@ class Driver:
         if step is None or step.action.type in ("type", "push", "pull"):
             return 0
         if step.action.type == "launch":
-            in_front = self.package_of(step.action.app) == step.screen.package
+            package = self.package_of(step.action.app)
+            if "." not in package:
+                return self.device.patience  # Whether this label names the app in front is not known.
+            in_front = package == step.screen.package
             return self.device.patience * (_LOADING if not in_front else 0.5 if step.action.fresh else 0)
         if step.action.type == "scroll" or (step.target and step.target.role == "field"):
             return self.device.patience / 20

@@ -18,17 +18,28 @@ def main_scroller(screen: Screen) -> Element | None:
     )
 
 
+def _swipe(screen: Screen, target: Element | None, direction: str) -> dict[str, object]:
+    """A path whose start is on the target itself, and not on a button that floats over it."""
+    bounds = target.bounds if target else screen.bounds
+    (x, middle), (across, down) = bounds.centre, _FINGER[direction]
+    for y in (middle, middle - bounds.height // 3, middle + bounds.height // 3)[: 3 if across else 1]:
+        for share in (3, 8):
+            start = x - across * bounds.width // share, y - down * bounds.height // share
+            if target is None or target.scrollable or screen.lands(start, target):
+                end = x + across * bounds.width * 9 // 20, y + down * bounds.height // 3
+                return dict(zip(("x", "y", "x2", "y2"), (*start, *end), strict=True))
+    raise ActionRefused("The element is covered by something else.")
+
+
 def _aimed(screen: Screen, verb: str, target: Element | None, value: str) -> dict[str, object]:
-    if verb in ("scroll", "swipe"):
-        if value not in _FINGER:
-            raise ActionRefused(f"{verb} needs a direction: {', '.join(_FINGER)}.")
-        area = target or (main_scroller(screen) if verb == "scroll" else None)
-        bounds = area.bounds if area else screen.bounds
-        x, y = bounds.centre
-        if verb == "scroll":
-            return {"x": x, "y": y, "direction": value}
-        across, down = _FINGER[value][0] * bounds.width // 3, _FINGER[value][1] * bounds.height // 3
-        return {"x": x - across, "y": y - down, "x2": x + across, "y2": y + down}
+    if verb in ("scroll", "swipe") and value not in _FINGER:
+        raise ActionRefused(f"{verb} needs a direction: {', '.join(_FINGER)}.")
+    if verb == "swipe":
+        return _swipe(screen, target, value)
+    if verb == "scroll":
+        area = target or main_scroller(screen)
+        x, y = (area.bounds if area else screen.bounds).centre
+        return {"x": x, "y": y, "direction": value}
     if target is None:
         raise ActionRefused(f"{verb} needs an element.")
     if not target.enabled:

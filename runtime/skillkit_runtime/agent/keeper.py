@@ -11,6 +11,12 @@ from skillkit_runtime.agent.choosing import slug
 from skillkit_runtime.agent.flows.inference import unused_name
 from skillkit_runtime.traces.trace import Trace
 
+Gate = Callable[[Skill, Skill], str]
+
+
+def _behaviour(skill: Skill) -> object:
+    return skill.flow, skill.locators, skill.metadata.arguments
+
 
 def _stakes(flow: Flow) -> object:
     """The checks, the flags, and what flows into the irreversible steps."""
@@ -65,10 +71,15 @@ def filtered(before: Skill | None, after: Skill, privacy: Privacy) -> Skill:
 
 class Keeper:
     def __init__(
-        self, library: Library, trace: Trace, stored: Skill | None, privacy: Callable[[], Privacy]
+        self,
+        library: Library,
+        trace: Trace,
+        stored: Skill | None,
+        privacy: Callable[[], Privacy],
+        gate: Gate | None = None,
     ) -> None:
         """`stored` is the skill as the run found it, or None for a new one."""
-        self._library, self._trace, self._privacy = library, trace, privacy
+        self._library, self._trace, self._privacy, self._gate = library, trace, privacy, gate
         self.stored = stored
 
     @property
@@ -86,6 +97,8 @@ class Keeper:
         if before is None:
             after = after.with_metadata(id=unused_name(after.id, set(self._library.folders()), "-"))
         hold = reason_to_wait(before, after, proven=proven) if before and self.guarded else ""
+        if before and self.guarded and self._gate and not hold and _behaviour(before) != _behaviour(after):
+            hold = privacy.scrub(self._gate(before, after))
         change = Change(
             before,
             after,

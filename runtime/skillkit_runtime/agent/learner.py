@@ -21,7 +21,9 @@ class Learner:
         """With `resets`, each attempt starts from the same state."""
         self._run, self._choice, self._resets = run, choice, resets
         self.tools = SkillTools(choice.skill)
-        self.keeper = Keeper(run.setup.library, run.trace, None if choice.new else choice.skill, run.privacy)
+        self.keeper = Keeper(
+            run.setup.library, run.trace, None if choice.new else choice.skill, run.privacy, run.setup.gate
+        )
         self._causes: list[str] = []
 
     def after_failure(self, model: Model, observed: Observed, critique: Critique) -> None:
@@ -47,8 +49,8 @@ class Learner:
             skill = self._compiled(skill)
         if self._choice.reworded:
             skill = with_phrasing(skill, trace.instruction, trace.args, self._choice.given)
-        verb = "Repair" if keeper.guarded and self._causes else "Extend" if keeper.guarded else "Verify"
-        cause = " ".join(self._causes) if verb == "Repair" else "A run succeeded with it."
+        verb = "Repair" if keeper.guarded and self._causes else "Extend" if keeper.guarded else "Learn"
+        cause = " ".join(self._causes) if verb == "Repair" else "A run succeeded, and this is what it showed."
         skill = keeper.keep(skill, verb, cause, proven=True, screens=helper.screens() if helper else "")
         if helper and not (by_flow and helper.complete):
             keeper.keep(
@@ -70,7 +72,7 @@ class Learner:
             )
         if not keeper.guarded:
             tools.skill = keeper.keep(
-                tools.skill, "Amend", "The screen differed from the notes.", proven=False
+                tools.skill, "Amend", "The model corrected the notes while it acted.", proven=False
             )
 
     def _compiled(self, skill: Skill) -> Skill:

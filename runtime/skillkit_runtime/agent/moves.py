@@ -96,6 +96,8 @@ class Hands:
         steps = driver.episode.steps[done:]
         if move.do == "set":
             return f"set [{move.on}] to {move.text}"
+        if steps[-1].irreversible:
+            return f"{steps[-1]}; that was irreversible, and is done"
         unseen = move.do in ("push", "pull") or move.xy is not None
         return f"{steps[-1]}{'; nothing changed' if steps[-1].changed_nothing and not unseen else ''}"
 

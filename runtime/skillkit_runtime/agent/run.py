@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from skillkit.errors import SkillkitError, UsageError
 from skillkit.library.library import Library
 from skillkit.skill.privacy import Privacy
+from skillkit.skill.skill import Skill
 from skillkit.slots import Value
 from skillkit_runtime.agent.driver import Driver
 from skillkit_runtime.agent.flows.compiler import privacy_of
@@ -33,6 +34,8 @@ class Setup:
     """The device's state ends with the run, as the built-in demo phone's does."""
     starters: bool = True
     """Whether the starter skills are offered on the demo phone."""
+    gate: Callable[[Skill, Skill], str] | None = None
+    """Given a verified skill and its proven edit, says why the edit must wait for review, or nothing."""
     progress: Callable[[str], None] = lambda line: None
 
 
@@ -81,7 +84,9 @@ class Run:
         self.trace.instruction = self.driver.secrets.redact(instruction)
 
     def privacy(self) -> Privacy:
-        return privacy_of(self.trace.instruction, self.trace.args, self.trace.episodes)
+        return privacy_of(
+            self.trace.instruction, self.trace.args, self.trace.episodes, self.setup.device.apps()
+        )
 
     def finish(self, status: Status, reason: str = "", *, outcome_seen: bool = True) -> Result:
         """Without `outcome_seen` the run was cut short, and its irreversible actions stay in the journal."""

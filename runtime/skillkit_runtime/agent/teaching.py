@@ -96,10 +96,7 @@ def with_plan(skill: Skill) -> Skill:
         return f'{label} beside "{locator.near}"' if locator.near else label
 
     steps = flattened(skill.flow.steps if skill.flow else [])
-    lines = [
-        step.model_copy(update={"target": None if step.do == "launch" else said(step.target), "scroll": None})
-        for step in steps
-    ]
+    lines = [step.model_copy(update={"target": said(step.target), "scroll": None}) for step in steps]
     return skill.with_files({PLAN: "".join(f"{number}. {line}\n" for number, line in enumerate(lines, 1))})
 
 
@@ -144,7 +141,7 @@ def teach(library: Library, traces: Sequence[Trace], person: Person, *, name: st
         library,
         record,
         stored,
-        lambda: privacy_of(first.instruction, record.args, episodes, approved=compiled.words),
+        lambda: privacy_of(first.instruction, record.args, episodes, approved=[*compiled.words, name or ""]),
     )
     count = f"{len(traces)} demonstration{'s' * (len(traces) > 1)}"
     skill = keeper.keep(

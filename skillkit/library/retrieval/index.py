@@ -43,17 +43,26 @@ class Index:
         self._ranker: Ranker | None = None
 
     def search(
-        self, text: str, *, apps: Collection[str] | None = None, platform: str | None = None, limit: int = 5
+        self,
+        text: str,
+        *,
+        apps: Collection[str] | None = None,
+        platform: str | None = None,
+        limit: int = 5,
+        lenient: bool = False,
     ) -> SearchResult:
-        """`apps` are the labels and packages on the phone. A skill that needs another is never the match."""
+        """`apps` are the labels and packages on the phone. A skill that needs another is never the match.
+
+        `lenient` is for a caller that checks unusual values on the screen: a value whose form alone is odd then
+        matches as unusual."""
         if len(text) > MAX_INSTRUCTION_LENGTH:
             raise UsageError(f"The instruction is longer than {MAX_INSTRUCTION_LENGTH:,} characters.")
         platform = platform and platform.casefold()
         entries = self._catalog.entries()
-        verdict = _judge(text, entries, apps, platform)
+        verdict = _judge(text, entries, apps, platform, lenient)
         if verdict.match and not entries[verdict.match.id].is_current():
             entries = self._catalog.entries(thorough=True)
-            verdict = _judge(text, entries, apps, platform)
+            verdict = _judge(text, entries, apps, platform, lenient)
 
         def rank() -> list[Candidate]:
             from skillkit.library.retrieval.ranking import Ranker
@@ -81,7 +90,7 @@ class Index:
 
 
 def _judge(
-    text: str, entries: dict[str, Entry], apps: Collection[str] | None, platform: str | None
+    text: str, entries: dict[str, Entry], apps: Collection[str] | None, platform: str | None, lenient: bool
 ) -> Verdict:
     holds = fold(text).__contains__
     possible = {
@@ -91,4 +100,6 @@ def _judge(
         if holds(words.partition(" ")[0]) and all(map(holds, words.split()))
         if not platform or entry.platform == platform
     }
-    return judge(text, [entry.metadata for entry in possible.values()], apps)
+    skills = [entry.metadata for entry in possible.values()]
+    verdict = judge(text, skills, apps, lenient=False)
+    return judge(text, skills, apps, lenient=True) if lenient and not verdict.match else verdict

@@ -46,13 +46,13 @@ def _fits(instruction: Instruction, metadata: Metadata) -> Iterable[_Fit]:
                 yield _Fit(metadata, phrasing, spans, fixed)
 
 
-def _filled(fit: _Fit, instruction: Instruction, apps: Collection[str] | None) -> Match:
+def _filled(fit: _Fit, instruction: Instruction, apps: Collection[str] | None, lenient: bool) -> Match:
     if apps is not None and (absent := [name for name in fit.metadata.packages if name not in apps]):
         raise Doubt(f"{absent[0]} is not on the phone")
     texts: dict[str, Value] = {}
     unusual = []
     for slot, span in zip(fit.phrasing.slots, fit.spans, strict=True):
-        text, usual = read(instruction.between(*span), slot, fit.metadata, instruction)
+        text, usual = read(instruction.between(*span), slot, fit.metadata, instruction, lenient=lenient)
         if texts.setdefault(slot.name, text) != text:
             raise Doubt(f"{slot.name} is given two values")
         if not usual:
@@ -61,7 +61,7 @@ def _filled(fit: _Fit, instruction: Instruction, apps: Collection[str] | None) -
     return Match(fit.metadata.id, args, sorted(set(unusual)))
 
 
-def judge(text: str, skills: Iterable[Metadata], apps: Collection[str] | None) -> Verdict:
+def judge(text: str, skills: Iterable[Metadata], apps: Collection[str] | None, lenient: bool) -> Verdict:
     instruction = Instruction(text)
     fits = [fit for metadata in skills for fit in _fits(instruction, metadata)]
     # "Play {song}" must not take what "Play the album {album}" spells out, even if that one then refuses it.
@@ -71,7 +71,7 @@ def judge(text: str, skills: Iterable[Metadata], apps: Collection[str] | None) -
     refusals: dict[str, str] = {}
     for fit in (fit for fit in fits if fit.fixed in fullest):
         try:
-            match = _filled(fit, instruction, apps)
+            match = _filled(fit, instruction, apps, lenient)
         except (Doubt, UsageError) as reason:
             refusals.setdefault(fit.metadata.id, str(reason))
             continue

@@ -104,9 +104,8 @@ class _Argument:
             return "what may be a second job" if goes_on else None
         if (mark := _CLAUSE_MARK.search(text)) and not any(mark[0] in example for example in self.examples):
             return f'a clause after "{mark[0].strip()}"'
-        if word := self._function_word(text, words):
-            return f'"{word}"'
-        return self._odd_form(text)
+        word = self._function_word(text, words)
+        return f'"{word}"' if word else None
 
     def _function_word(self, text: str, words: list[str]) -> str | None:
         if found := _ADVERB_OR_PARTICIPLE.search(text):
@@ -143,7 +142,9 @@ class _Argument:
         """Only the screen can tell Trinidad and Tobago from two people, so such a value is never usual."""
         return len(words) <= self.longest + 1 or (self.examples_are_mute and bool(self.slot.after.strip()))
 
-    def _odd_form(self, text: str) -> str | None:
+    def odd_form(self, text: str) -> str | None:
+        if self.is_prose or text.casefold() in map(str.casefold, self.examples):
+            return None
         kinds = _kinds(text)
         if self.examples and all(map(_NUMERIC.fullmatch, self.examples)) and set(kinds) != {"number"}:
             return "words where its examples are numbers"
@@ -182,7 +183,9 @@ class _Argument:
         return set(_kinds(text)) <= self.kinds and len(words) <= self.longest + is_name
 
 
-def read(text: str, slot: Slot, metadata: Metadata, instruction: Instruction) -> tuple[Value, bool]:
+def read(
+    text: str, slot: Slot, metadata: Metadata, instruction: Instruction, *, lenient: bool
+) -> tuple[Value, bool]:
     """The value in a slot's text, and whether it is quoted or like the examples. Raises Doubt."""
     schema = schema_of(metadata, slot.name)
     if schema.get("type") != "array" and (quoted := _unquoted(text)) is not None:
@@ -203,4 +206,7 @@ def read(text: str, slot: Slot, metadata: Metadata, instruction: Instruction) ->
     for item in bare:
         if excess := argument.excess(item):
             raise Doubt(f"{slot.name} would swallow {excess}")
-    return text, all(map(argument.is_usual, bare))
+    odd = next(filter(None, map(argument.odd_form, bare)), None)
+    if odd and not lenient:
+        raise Doubt(f"{slot.name} would swallow {odd}")
+    return text, not odd and all(map(argument.is_usual, bare))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import TypeVar
 
 from skillkit import slots
@@ -55,8 +55,9 @@ def _finger(step: Step) -> Direction:
 def act_of(step: Step, after: Screen) -> Act:
     action, screen = step.action, step.screen
     target = screen.at(action.x, action.y) if action.point else None
-    on_launcher = "launcher" in screen.package or screen.package.endswith(".home")
-    if action.type == "launch" or (action.type == "tap" and on_launcher and after.package != screen.package):
+    if action.type == "launch" or (
+        action.type == "tap" and screen.is_launcher and after.package != screen.package
+    ):
         return Act("launch", screen, after, step, text=action.app if "://" in action.app else after.package)
     widget = target and widgets.widget_around(target)
     if widget and (
@@ -158,7 +159,7 @@ def acts_of(episode: Episode, instruction: str) -> list[Act]:
             acts.append(replace(act, screen=first.screen, target=first.target, scrolled=first.scrolled))
         else:
             acts.append(act)
-    return _from_app_start(acts)
+    return _from_app_start(_without_dead_ends(acts, later))
 
 
 def _has_effect(act: Act) -> bool:
@@ -187,6 +188,31 @@ def stands_alone(episodes: Sequence[Episode], instruction: str) -> bool:
     return not any(map(_has_effect, before)) and all(
         starts[0].get(app, page) == page for app, page in starts[1].items()
     )
+
+
+def _without_dead_ends(acts: list[Act], later: Sequence[str]) -> list[Act]:
+    """Drop a look into one app for something that was then found in the next."""
+    starts = [position for position, act in enumerate(acts) if act.do == "launch"]
+    visits = [acts[start:end] for start, end in pairwise([0, *starts, len(acts)]) if start < end]
+
+    def found_in(visit: Sequence[Act]) -> bool:
+        return any(supplies(act.after, later) for act in visit if act.do != "type") and not any(
+            map(_has_effect, visit)
+        )
+
+    def in_vain(visit: Sequence[Act]) -> bool:
+        looked = all(
+            act.do in ("launch", "tap", "key") and not _has_effect(act) and not act.step.handover
+            for act in visit
+        )
+        return looked and not found_in(visit)
+
+    return [
+        act
+        for visit, then in with_next(visits)
+        if not (then and in_vain(visit) and found_in(then))
+        for act in visit
+    ]
 
 
 def _from_app_start(acts: list[Act]) -> list[Act]:

@@ -49,8 +49,10 @@ class Names:
 
 def _fixed_texts(screen: Screen, privacy: Privacy) -> Iterator[tuple[Element, str]]:
     """The app's own words outside its controls and rows: titles, questions, confirmations."""
-    for element in screen.numbered:
-        if not (element.tappable or screen.rows.around(element)):
+    for element in screen.elements:
+        holder = next((above for above in (element, *element.ancestors()) if above.tappable), None)
+        is_panel = holder is None or any(part.tappable for part in holder.walk() if part is not holder)
+        if is_panel and not (element.tappable or screen.rows.around(element)):
             yield from (
                 (element, text)
                 for text in element.own_texts

@@ -7,6 +7,7 @@ from skillkit.skill.flow import Check, Locators
 from skillkit.slots import Values
 from skillkit.ui import widgets
 from skillkit.ui.element import Element
+from skillkit.ui.readings import reads_as, same_value
 from skillkit.ui.screen import Screen
 
 
@@ -15,18 +16,10 @@ def matches(locators: Locators, name: str, screen: Screen, values: Values) -> li
     return next(filter(None, (locator.matches(screen, values) for locator in locators.locators[name])), [])
 
 
-def _as_read_back(text: str) -> str:
-    """A dump shows an emoji as dots, and a field may space or bracket a number."""
-    kept = "".join(character for character in text if character.isalnum())
-    return kept or text.strip()
-
-
 def _holds_value(element: Element, value: str) -> bool:
     if element.role != "field":
         return widgets.holds(widgets.widget_around(element) or element, value)
-    return (
-        bool(element.entered) if element.password else _as_read_back(element.entered) == _as_read_back(value)
-    )
+    return bool(element.entered) if element.password else reads_as(element.entered, value)
 
 
 def _shows(template: str, text: str, values: Values) -> bool:
@@ -35,7 +28,7 @@ def _shows(template: str, text: str, values: Values) -> bool:
         return True
     names = [] if slots.ANYTHING in template else slots.names(template)
     shown = ((slots.extract(template, name, text, values), slots.as_text(values[name])) for name in names)
-    return any(one and any(map(str.isdigit, one)) and widgets.same_value(one, other) for one, other in shown)
+    return any(one and any(map(str.isdigit, one)) and same_value(one, other) for one, other in shown)
 
 
 def count(check: Check, locators: Locators, screen: Screen, values: Values) -> int:

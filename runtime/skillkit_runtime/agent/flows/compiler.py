@@ -1,7 +1,8 @@
 """Successful episodes in, a flow out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from skillkit import slots
 from skillkit.errors import SkillkitError
@@ -13,8 +14,10 @@ from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.flows import inference
 from skillkit_runtime.agent.flows.acts import Act, acts_of, produced, same_element, supplies, with_next
 from skillkit_runtime.agent.flows.assembly import Assembler, Ending, Names, interruption
-from skillkit_runtime.agent.flows.lines import Line, Sighting, Tracer
+from skillkit_runtime.agent.flows.context import Context
+from skillkit_runtime.agent.flows.lines import Line, Sighting
 from skillkit_runtime.agent.flows.merging import first_uses, merge, with_openers
+from skillkit_runtime.agent.flows.tracing import trace
 from skillkit_runtime.agent.words import says
 from skillkit_runtime.traces.trace import Episode
 
@@ -51,37 +54,42 @@ class Compiled:
     def into(self, skill: Skill) -> Skill:
         """The skill with this flow, and with the arguments that it did not know yet."""
         known = skill.metadata
-        new = {
-            name: value
+        new = [
+            {name: value for name, value in values.items() if name not in known.properties}
             for values in self.values
-            for name, value in values.items()
-            if name not in known.properties
-        }
-        always = [name for name in new if all(name in values for values in self.values)]
-        arguments = with_arguments(known.arguments, new, always) if new else known.arguments
+        ]
+        arguments = with_arguments(known.arguments, new) if any(new) else known.arguments
         skill = skill.with_flow(
             self.flow, self.locators.model_copy(update={"queries": skill.locators.queries})
         )
         return skill.with_metadata(arguments=arguments, packages=sorted({*known.packages, *self.packages}))
 
 
-def with_arguments(schema: dict[str, object], values: Values, required: Iterable[str]) -> dict[str, object]:
-    """An argument schema with more properties. An example keeps a value's shape, never the value."""
-
-    def described(value: Value) -> dict[str, object]:
-        if isinstance(value, list):
-            return {"type": "array", "items": {"type": "string"}, "examples": [list(map(slots.shape, value))]}
-        if value in inference.STATES:
-            return {"type": "string", "enum": list(inference.STATES)}
+def _described(values: Sequence[Value]) -> dict[str, object]:
+    """An example keeps a value's shape, never the value."""
+    if lists := [value for value in values if isinstance(value, list)]:
         return {
-            "type": "string",
-            **({"examples": [slots.shape(slots.as_text(value))]} if value != "" else {}),
+            "type": "array",
+            "items": {"type": "string"},
+            "examples": [list(map(slots.shape, max(lists, key=len)))],
         }
+    if all(value in inference.STATES for value in values):
+        return {"type": "string", "enum": list(inference.STATES)}
+    shapes = dict.fromkeys(slots.shape(slots.as_text(value)) for value in values if value != "")
+    return {"type": "string", "examples": list(shapes)} if shapes else {"type": "string"}
 
-    properties, needed = schema.get("properties", {}), schema.get("required", [])
-    assert isinstance(properties, dict) and isinstance(needed, list)
-    properties = properties | {name: described(value) for name, value in values.items()}
-    return {**schema, "type": "object", "properties": properties, "required": [*needed, *required]}
+
+def with_arguments(schema: Mapping[str, Any], uses: Sequence[Values]) -> dict[str, Any]:
+    """An argument schema with more properties. Those that every use has are required."""
+    names = list(dict.fromkeys(name for values in uses for name in values))
+    properties = {name: _described([values[name] for values in uses if name in values]) for name in names}
+    required = [name for name in names if all(name in values for values in uses)]
+    return {
+        **schema,
+        "type": "object",
+        "properties": schema.get("properties", {}) | properties,
+        "required": schema.get("required", []) + required,
+    }
 
 
 def with_phrasing(skill: Skill, instruction: str, values: Values, given: Values) -> Skill:
@@ -192,11 +200,11 @@ def compile_flow(
     ):
         acts, found = _without_popups(acts, demonstration, assembler.names, privacy)
         rules += found
-        episode, tracer = demonstration.episode, Tracer(demonstration.instruction, values, privacy)
+        episode, context = demonstration.episode, Context(demonstration.instruction, values, privacy)
         end = episode.end or acts[-1].after
-        lines, answer = tracer.trace(acts, end, episode.answer)
+        lines, answer = trace(context, acts, end, episode.answer)
         traced.append(with_openers(lines))
-        endings.append(_ending(lines, end, tracer.values))
+        endings.append(_ending(lines, end, context.values))
     over = next(
         (name for values in all_values for name, value in values.items() if isinstance(value, list)), None
     )

@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 
 from skillkit import slots
 from skillkit.slots import Value, Values
-from skillkit.ui import widgets
 from skillkit.ui.element import Element
 from skillkit.ui.locator import Locator
 from skillkit.ui.ownership import in_menu, plain
+from skillkit.ui.readings import same_value
 from skillkit.ui.traits import id_words, kind_of, names_of, neighbours
 from skillkit_runtime.agent.flows.acts import Act
 
@@ -77,9 +77,7 @@ def _entered(act: Act, instruction: str) -> list[re.Match[str]]:
         for words in (3, 2, 1)
         for place in re.finditer(rf"(?<![^\s\"])(?=((?:[^\s\"]+ ){{{words - 1}}}[^\s\"]*[\w%]))", instruction)
     )
-    said = next(
-        (place[1] for place in phrases if act.do == "set" and widgets.same_value(place[1], act.text)), ""
-    )
+    said = next((place[1] for place in phrases if act.do == "set" and same_value(place[1], act.text)), "")
     return _places(said, instruction)
 
 

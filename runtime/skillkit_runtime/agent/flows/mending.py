@@ -10,7 +10,9 @@ from skillkit.ui.locator import Locator
 from skillkit_runtime.agent.flows.acts import Act, act_of
 from skillkit_runtime.agent.flows.assembly import Names
 from skillkit_runtime.agent.flows.compiler import popup_rule, privacy_of
-from skillkit_runtime.agent.flows.lines import Tracer, locate
+from skillkit_runtime.agent.flows.context import Context
+from skillkit_runtime.agent.flows.lines import locate
+from skillkit_runtime.agent.flows.reading import reading
 from skillkit_runtime.agent.flows.replay import Replay
 from skillkit_runtime.agent.words import says
 from skillkit_runtime.traces.trace import Step
@@ -43,8 +45,8 @@ class Mender:
     def reread(self, step: FlowStep, text: str) -> bool:
         replay = self._replay
         values = {name: value for name, value in replay.values.items() if name != step.into}
-        tracer = Tracer(replay.driver.writer.trace.instruction, values, self.privacy())
-        line = tracer.reading(replay.driver.screen, str(step.into), text)
+        context = Context(replay.driver.writer.trace.instruction, values, self.privacy())
+        line = reading(context, replay.driver.screen, str(step.into), text)
         return (
             line is not None
             and line.step.do == "read"

@@ -108,9 +108,13 @@ class ModelHelper:
         done: list[Step] = []
 
         def hand_back(move: Move) -> bool:
-            if episode.steps[start:] and self._carries_out(step, move, episode.steps[-1]):
-                done.append(episode.steps[-1])
-            return bool(done) or (len(episode.steps) > start and replay.ready(step, replay.driver.screen))
+            if not episode.steps[start:]:
+                return False
+            taken, screen = episode.steps[-1], replay.driver.screen
+            if self._carries_out(step, move, taken):
+                done.append(taken)
+            # With a pop-up gone, the flow can scroll for its target by itself.
+            return bool(done) or replay.ready(step, screen) or bool(taken.screen.dialog and not screen.dialog)
 
         wanted = [
             text

@@ -200,7 +200,9 @@ class Replay:
         } - {None}
         if len(found) != 1:
             raise Mismatch(f"{step.target} does not show one value for {{{name}}}")
-        self.values[name] = str(found.pop())
+        value = self.values[name] = str(found.pop())
+        if ".." in value or value.endswith("…"):
+            raise Mismatch(f"{step.target} shows only a part of the value for {{{name}}}")
 
     def _spare_draft(self, step: FlowStep, field: Element, value: str) -> None:
         ours = field.entered in ("", value, *self._typed) or field.password

@@ -191,7 +191,7 @@ def _control(step: Step) -> str:
     action, target = step.action, step.target
     if action.type == "key":
         target = next((element for element in step.screen.elements if element.focused), None)
-    small = target is not None and target.bounds.area < step.screen.bounds.area / 2
+    small = target is not None and not step.screen.is_backdrop(target)
     where = f"{target.id} {path_of(target)}" if target and small else ""
     spot = (
         ""

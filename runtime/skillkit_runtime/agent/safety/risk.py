@@ -38,8 +38,7 @@ def _tap_risk(screen: Screen, target: Element | None) -> Risk:
         ]
     if any(mentions(label, "irreversible") for label in labels):
         return "irreversible"
-    covers_screen = target.bounds.area > screen.bounds.area / 2
-    return "harmless" if worded and not covers_screen else "unknown"
+    return "harmless" if worded and not screen.is_backdrop(target) else "unknown"
 
 
 def risk_of(screen: Screen, action: Action) -> Risk:

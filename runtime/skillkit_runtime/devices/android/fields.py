@@ -1,43 +1,19 @@
 """Typing that replaces a field's text and is read back. No message here quotes the text."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
-from decimal import Decimal
 
 from uiautomator2 import Selector
 
-from skillkit.slots import tidy
+from skillkit.slots import as_dumped, tidy
 from skillkit.ui.element import Element
+from skillkit.ui.readings import reads_as
 from skillkit.ui.screen import Screen
 from skillkit_runtime.devices.android.gestures import Point
 from skillkit_runtime.devices.android.service import Service
 from skillkit_runtime.devices.base import ActionRefused, DeviceLost
 
 _SHOWS_WITHIN = 0.5
-_AMOUNT = re.compile(r"[$€£¥₹]? ?(-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?) ?[$€£¥₹%]?")
-_SEPARATORS = re.compile(r"[ ()/:-]|[,;]$")
-_LONG_NUMBER = re.compile(r"\+?\d{7,}")
-_LOST_IN_DUMPS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\U00010000-\U0010ffff]")
-
-
-def as_dumped(text: str) -> str:
-    """A phone's dump holds a dot for a control character, and two for an emoji."""
-    return _LOST_IN_DUMPS.sub(lambda found: ".." if found[0] > "\uffff" else ".", text)
-
-
-def reads_as(shown: str, typed: str) -> bool:
-    """Whether a field that shows one text holds the other, perhaps formatted as a number or date."""
-    shown, typed = (tidy(as_dumped(text)).casefold() for text in (shown, typed))
-    amounts = [Decimal(found[1].replace(",", "")) for t in (shown, typed) if (found := _AMOUNT.fullmatch(t))]
-    if len(amounts) == 2:
-        return amounts[0] == amounts[1]
-    bare = _SEPARATORS.sub("", typed)
-    if _SEPARATORS.sub("", shown) != bare:
-        return False
-    # A field may add separators, but may drop them from a phone or card number only.
-    remaining = iter(shown)
-    return bool(_LONG_NUMBER.fullmatch(bare)) or all(character in remaining for character in typed)
 
 
 def focused_field(screen: Screen) -> Element | None:

@@ -28,8 +28,7 @@ async function awaitHover(x, y) {
 function isoDate(text) {
   const numbers = /^(\d+)\D+(\d+)\D+(\d+)\.?$/.exec(text)?.slice(1);
   if (!numbers) return text;
-  const shown = new Intl.DateTimeFormat().formatToParts().map((part) => part.type).filter((type) => type !== "literal");
-  const order = numbers[0].length === 4 ? ["year", "month", "day"] : shown;
+  const order = numbers[0].length === 4 ? ["year", "month", "day"] : DATE_ORDER;
   const [year, month, day] = ["year", "month", "day"].map((part) => numbers[order.indexOf(part)].padStart(2, "0"));
   return `${year}-${month}-${day}`;
 }

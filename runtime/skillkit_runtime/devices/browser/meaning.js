@@ -16,8 +16,10 @@ const INPUTS = {
   week: "DatePicker", "datetime-local": "DatePicker", time: "TimePicker", color: "Spinner",
   button: "Button", submit: "Button", reset: "Button", image: "Button", file: "Button",
 };
+// A date input shows its parts in the order of the browser's language.
+const DATE_ORDER = new Intl.DateTimeFormat().formatToParts().map((part) => part.type).filter((type) => type !== "literal");
 const FORMATS = {
-  date: "YYYY-MM-DD", month: "YYYY-MM", week: "YYYY-Www", "datetime-local": "YYYY-MM-DDTHH:MM",
+  date: DATE_ORDER.map((part) => ({ year: "YYYY", month: "MM", day: "DD" })[part]).join("/"), month: "YYYY-MM", week: "YYYY-Www", "datetime-local": "YYYY-MM-DDTHH:MM",
   time: "HH:MM", color: "#rrggbb",
 };
 // A ListView takes taps for its rows, as a list box does. A RecyclerView does not.

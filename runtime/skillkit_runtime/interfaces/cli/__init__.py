@@ -1,5 +1,7 @@
 """The `skillkit` command. Each command imports what it needs when it runs, so that --help is instant."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -19,6 +21,9 @@ for module in (running, searching, authoring, history, sharing, phones, safety):
 
 
 def main() -> None:
+    # A command is short, and most of its objects are modules that live to the end.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="skillkit")
     except SkillkitError as error:

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from skillkit.slots import as_dumped
 from skillkit.ui.action import Action, Key
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
-from skillkit_runtime.devices.android.fields import as_dumped, focused_field, same_field
+from skillkit_runtime.devices.android.fields import focused_field, same_field
 from skillkit_runtime.devices.android.gestures import DIGIT_0, KEY_CODES, SLEEP, WAKE, keyboard
 from skillkit_runtime.devices.base import ActionRefused, Device
 from skillkit_runtime.traces.trace import Step
