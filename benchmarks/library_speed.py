@@ -88,6 +88,7 @@ def measure(folder, skills, commits):
             ours,
             seconds(git("-c", "core.commitGraph=false", "log", "--", "task-3"), times),
         )
+        time.sleep(3)  # A slow log has git index the history in the background.
     yield "check", seconds(command("check"), 1), None
     yield "Library.record", seconds(record), seconds(edit_and_commit)
 

@@ -14,6 +14,7 @@ from skillkit.library.retrieval.duplicates import near_duplicates
 from skillkit.skill.checks import Problem, check_skill
 from skillkit.skill.formats import SkillFileError
 from skillkit.skill.skill import METADATA, PLAN
+from skillkit.storage import home
 
 _QUIET_SECONDS = 0.15
 
@@ -36,7 +37,7 @@ def folders_to_check(library: Library, targets: Sequence[str] = ()) -> list[Path
         else:
             holders = [folder for folder in (path, *path.parents[:2]) if (folder / METADATA).exists()]
             folders |= set(holders[:1]) or inside(path)
-    if not targets and not library.root.is_dir():
+    if not targets and not library.root.is_dir() and library.root.parent != home().resolve():
         raise UsageError(f"There is no library in {library.root}. Start one with `skillkit init`.")
     return sorted(folders)
 
@@ -86,6 +87,7 @@ def saves(library: Library) -> Iterator[list[Path]]:
                     touched.put(Path(os.fsdecode(path)))
 
     everything = folders_to_check(library)
+    library.root.mkdir(exist_ok=True)
     observer = Observer()
     observer.schedule(Handler(), str(library.root), recursive=True)
     observer.start()

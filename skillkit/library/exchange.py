@@ -48,7 +48,7 @@ def portable_name(text: str, joiner: str = "-") -> str:
 
 def _from_evoskill(folder: Path, names: list[str]) -> tuple[Skill, set[str]]:
     package = parse(_Package, _EVOSKILL, read_file(folder, _EVOSKILL))
-    slot_of, properties = {}, {}
+    slot_of, properties = dict[str, str](), {}
     for argument in package.arguments:  # Either <what> or name:<what>.
         name = portable_name(argument.partition(":")[0], "_")
         properties[name] = {"type": "string"}

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from skillkit.errors import SkillkitError, UsageError
 
@@ -48,7 +48,7 @@ class Git:
         with tempfile.TemporaryFile() as source:
             source.write(stdin)
             source.seek(0)
-            result = git.Git(self.folder).execute(  # type: ignore[call-overload]
+            return git.Git(self.folder).execute(
                 ["git", *(() if self.as_user else _UNATTENDED), *arguments],
                 istream=source,
                 env={} if self.as_user else _ENVIRONMENT,
@@ -59,7 +59,6 @@ class Git:
                 # Out of reach of Ctrl-C and of a kill of our group, git finishes and frees its locks.
                 start_new_session=not self.as_user,
             )
-        return cast(tuple[int, bytes, str], result)
 
     def output(self, *arguments: str, stdin: bytes = b"") -> bytes:
         status, output, complaint = self.attempt(*arguments, stdin=stdin)

@@ -35,12 +35,12 @@ class _Collision(Exception):
     pass
 
 
-def _merge_data(base: Any, ours: Any, theirs: Any, key: str = "") -> Any:
+def _merge_data(base: Any, ours: Any, theirs: Any, *, key: str = "") -> Any:
     if ours == theirs or base in (ours, theirs):
         return theirs if ours == base else ours
     if isinstance(ours, dict) and isinstance(theirs, dict) and isinstance(base := base or {}, dict):
         merged = {
-            name: _merge_data(base.get(name), ours.get(name), theirs.get(name), name)
+            name: _merge_data(base.get(name), ours.get(name), theirs.get(name), key=name)
             for name in ours | theirs
         }
         return {name: value for name, value in merged.items() if value is not None}

@@ -103,7 +103,7 @@ class _Recording:
         tip, files = (earlier.tip, earlier.proposed) if earlier else (self.head, self.committed)
         proposed = merge(self.before, files or self.before, self.after, prefer="theirs").files
         if proposed == files:
-            return Recorded(None, earlier and earlier.branch)
+            return Recorded(None, earlier.branch if earlier else None)
         paths = self.library.paths(self.repository, self.id, edits(files, proposed))
         commit = self.repository.git.make_commit([tip], paths, commit_message(self.change, reason), AGENT)
         self.repository.set_branch(review_branch(self.id), commit)

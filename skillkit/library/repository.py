@@ -59,7 +59,7 @@ class Repository:
         """A repository around the library counts unless it ignores it or merely holds SKILLKIT_HOME."""
         top = gitdir.work_tree(root)
         if top is None or top == root:
-            return top and cls(root, top)
+            return cls(root, top) if top else None
         ignored = Git(top).ask("--no-literal-pathspecs", "check-ignore", "--", f"{root}/") is not None
         return None if ignored or root.is_relative_to(home().resolve()) else cls(root, top)
 

@@ -242,3 +242,27 @@ def test_a_skill_learned_under_a_removed_ones_name_is_own(empty, source):
     command(empty, "remove", "mail")
     record(empty, None, skill())
     assert empty.standing(skill()) == "own"
+
+
+def test_a_proposal_is_signed_as_the_user_signs(library, remote, tmp_path):
+    signature = "-----BEGIN PGP SIGNATURE-----\nsigned\n-----END PGP SIGNATURE-----"
+    script(tmp_path / "gpg", f"cat >/dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; echo '{signature}'")
+    git(library.root, "config", "gpg.program", tmp_path / "gpg")
+    git(library.root, "config", "commit.gpgsign", "true")
+    record(library, skill(), with_label(skill(), "Post"))
+    command(library, "propose", "mail")
+    assert "gpgsig" in git(remote, "cat-file", "commit", "skillkit/mail")
+    assert "gpgsig" not in git(library.root, "cat-file", "commit", "skillkit/mail")
+
+
+def test_an_edit_that_the_team_squashed_waits_no_more(library, remote):
+    first = with_label(skill(), "Post")
+    record(library, skill(), first)
+    git(remote, "branch", "--force", "--no-track", "merged", command(library, "propose")[0]["commit"])
+    git(library.root, "pull", "--ff-only", "origin", "merged")
+    git(library.root, "push")
+    assert (command(library, "review"), library.files("mail")) == ([], first.files)
+    record(library, first, with_label(first, "Go"), run="run-2")
+    assert [edit["run"] for edit in command(library, "review")[0]["commits"]] == ["run-2"]
+    command(library, "propose")
+    assert git(remote, "rev-list", "--count", "main..skillkit/mail") == "1"

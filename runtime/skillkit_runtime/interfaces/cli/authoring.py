@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -60,7 +60,7 @@ def list_skills(library: LibraryFolder = None, as_json: AsJson = False) -> None:
 
     opened = Library.locate(library)
     pins, sound = opened.pins(), {metadata.id: metadata for metadata in opened.index.metadata()}
-    skills = [
+    skills: list[dict[str, Any]] = [
         {"id": name, "status": "broken", "apps": [], "intent": "See `skillkit check`."}
         | (sound[name].model_dump(include={"status", "apps", "intent", "platform"}) if name in sound else {})
         | {"source": pins[name].source if name in pins else None, "waiting": opened.pending.has(name)}
