@@ -71,6 +71,8 @@ def log(library: Library, skill_id: str | None, limit: int) -> list[Commit]:
     if repository:
         head = repository.head()
         paths = repository.places(checked_id(skill_id)) if skill_id else [repository.path(library.root)]
+        # Git uses its index of changed paths only when it is given one path.
+        paths = [path for path in paths if (repository.top / path).exists()] or paths
         if skill_id and (edits := waiting(repository, head, skill_id)):
             found = waiting_commits(repository, edits)
         if head:
