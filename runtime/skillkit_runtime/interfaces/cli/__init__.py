@@ -7,7 +7,17 @@ import sys
 import typer
 
 from skillkit.errors import SkillkitError
-from skillkit_runtime.interfaces.cli import authoring, history, phones, running, safety, searching, sharing
+from skillkit_runtime.interfaces.cli import (
+    authoring,
+    history,
+    hosting,
+    phones,
+    running,
+    runs,
+    safety,
+    searching,
+    sharing,
+)
 from skillkit_runtime.interfaces.cli.output import complain
 
 app = typer.Typer(
@@ -16,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (running, searching, authoring, history, sharing, phones, safety):
+for module in (running, searching, runs, authoring, history, sharing, hosting, phones, safety):
     app.add_typer(module.commands)
 
 

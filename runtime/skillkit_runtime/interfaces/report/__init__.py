@@ -1,0 +1,1 @@
+"""Past runs, as a list and as a page each."""
