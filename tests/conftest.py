@@ -3,6 +3,9 @@ import shutil
 
 import pytest
 
+from skillkit import Library
+from skillkit_runtime.worlds.demo.phone import DemoPhone
+
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path_factory, monkeypatch):
@@ -18,3 +21,14 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("ADBUTILS_ADB_PATH", shutil.which("true"))
     monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", "1")
     monkeypatch.chdir(folder)
+
+
+@pytest.fixture
+def demo():
+    return DemoPhone()
+
+
+@pytest.fixture
+def skills(tmp_path):
+    """An empty library."""
+    return Library(tmp_path / "skills")

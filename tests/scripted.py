@@ -125,7 +125,7 @@ class Interviewer(Script):
         address = re.search(r"Email: (\S+)", prompt)
         if "leaves one step to you" in prompt:
             return act(*self.wording(prompt, name), {"do": "done"})
-        if "Message sent" in screen and 'tap "Send"' in prompt.rpartition("So far:")[2]:
+        if "Message sent" in screen and 'tap "Send"' in prompt.partition("So far:")[2]:
             return act({"do": "done", "text": "Sent it."})
         if not address:
             return self.find_address(prompt, name)

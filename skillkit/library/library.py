@@ -22,10 +22,9 @@ from skillkit.library.pending import Pending
 from skillkit.library.repository import Repository
 from skillkit.library.settings import nearest_settings
 from skillkit.skill.changes import behaviour_hash
-from skillkit.skill.checks import file_names
 from skillkit.skill.formats import SkillFileError, line_of
 from skillkit.skill.metadata import ID_PATTERN
-from skillkit.skill.skill import METADATA, Skill, is_skill_file, read_file
+from skillkit.skill.skill import METADATA, Skill, file_names, is_skill_file, read_file
 from skillkit.storage import decode, home
 
 if TYPE_CHECKING:

@@ -15,9 +15,8 @@ from skillkit.library.git import Git, GitError
 from skillkit.library.layout import skill_folders
 from skillkit.library.library import files_in
 from skillkit.library.settings import SETTINGS, nearest_settings
-from skillkit.skill.checks import file_names
 from skillkit.skill.formats import SkillFileError
-from skillkit.skill.skill import MAX_FILE_BYTES, METADATA, Skill
+from skillkit.skill.skill import MAX_FILE_BYTES, METADATA, Skill, file_names
 
 _HOST = re.compile(
     r"(?P<scheme>[A-Za-z][\w+.-]*)://(?:(?P<user>[^/]*)@)?(?P<host>[^/]*)|\w[\w.-]*@\w[\w.-]*:"

@@ -5,9 +5,9 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher, unified_diff
 
-from skillkit.skill.flow import Check, Flow, FlowStep, Locators
+from skillkit.skill.flow import Check, Flow, FlowStep, Locators, flattened
 from skillkit.skill.formats import SkillFileError
-from skillkit.skill.skill import DOCUMENTS, Skill
+from skillkit.skill.skill import DOCUMENTS, PLAN, Skill
 
 Files = Mapping[str, str]
 
@@ -67,15 +67,28 @@ def check_in_words(check: Check) -> str:
     return f"{check.target} is {'not ' if check.absent else ''}{state}"
 
 
-def steps_in_words(steps: Sequence[FlowStep], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """Each step's number, such as 3.1 inside a repeat, and its words."""
-    for number, step in enumerate(steps, 1):
+def steps_in_words(steps: Sequence[FlowStep]) -> Iterator[tuple[int, str]]:
+    """Each step's number and words. The steps inside a repeat follow it, numbered on."""
+    inner = {id(part) for step in steps for part in flattened([*step.steps, *step.between])}
+    for number, step in enumerate(flattened(steps), 1):
         checks = " and ".join(map(check_in_words, step.checks))
         words = (
             f"{step}{' (replacing its text)' * step.replace}{' (reversible)' * (step.irreversible is False)}"
         )
-        yield f"{prefix}{number}", f"{words}, once {checks}" if checks else words
-        yield from steps_in_words([*step.steps, *step.between], f"{prefix}{number}.")
+        words = f"for each: {words}" if id(step) in inner else words
+        yield number, f"{words}, once {checks}" if checks else words
+
+
+def in_words(skill: Skill) -> list[str]:
+    """What a skill would do: its flow, else its plan."""
+    flow = skill.flow
+    if flow is None:
+        return skill.files[PLAN].strip().splitlines()
+    return [
+        *(f"{number}. {words}" for number, words in steps_in_words(flow.steps)),
+        *(f"At the end: {check_in_words(check)}" for check in flow.checks),
+        *(f"Whenever {rule.when} shows: tap {rule.tap}" for rule in flow.interruptions),
+    ]
 
 
 def _listed(what: str, old: Sequence[str], new: Sequence[str]) -> list[str]:

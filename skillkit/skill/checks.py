@@ -1,6 +1,5 @@
 """What is wrong with a skill's folder: where, and how to mend it."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,7 +12,7 @@ from skillkit.skill.arguments import bind
 from skillkit.skill.flow import problems
 from skillkit.skill.formats import SkillFileError, line_of
 from skillkit.skill.sensitive import find_sensitive
-from skillkit.skill.skill import FLOW, LOCATORS, METADATA, PLAN, Skill, is_skill_file, read_file
+from skillkit.skill.skill import FLOW, LOCATORS, METADATA, PLAN, Skill, file_names, is_skill_file, read_file
 
 _EXAMPLE_ADDRESS = re.compile(r".*[@.](example\.(com|org|net)|example|test|invalid)", re.IGNORECASE)
 _MISNAMED = {"flow.yml": FLOW, "a11y/locators.yml": LOCATORS, "locators.yaml": LOCATORS}
@@ -29,19 +28,6 @@ class Problem:
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.severity}: {self.problem}\n    {self.mend}"
-
-
-def file_names(folder: Path, prefix: str = "") -> list[str]:
-    """Every file and link in a folder, but for hidden ones. No link is followed."""
-    names = []
-    for entry in os.scandir(folder) if folder.is_dir() else ():
-        if entry.name.startswith("."):
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            names += file_names(Path(entry), f"{prefix}{entry.name}/")
-        else:
-            names.append(prefix + entry.name)
-    return sorted(names)
 
 
 def _malformed(error: SkillFileError) -> Problem:

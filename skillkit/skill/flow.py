@@ -161,13 +161,19 @@ class Locators(_Part):
     queries: dict[str, Locator] = {}
     """Read-only look-ups that the model may run by name. Each gives all elements that fit."""
 
+    def templates(self, name: str | None) -> list[str]:
+        """The texts in all alternatives of one locator."""
+        return [text for locator in self.locators.get(name or "", []) for text in locator.templates]
+
+    def slots(self, name: str | None) -> set[str]:
+        """The values that choose what one locator finds."""
+        return {slot for text in self.templates(name) for slot in slots.names(text)}
+
 
 def slots_used(step: FlowStep, locators: Locators) -> set[str]:
     """The slots that decide what one step does."""
-    templates = [step.value, step.file, step.path]
-    for name in (step.target, *step.open):
-        templates += [text for locator in locators.locators.get(name or "", []) for text in locator.templates]
-    used = {name for template in templates if template for name in slots.names(template)}
+    used = {name for template in (step.value, step.file, step.path) for name in slots.names(template or "")}
+    used = used.union(*map(locators.slots, (step.target, *step.open)))
     return (used | ({step.over} if step.over else set())) - {step.into}
 
 

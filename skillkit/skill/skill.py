@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,6 +25,19 @@ _FAILURE = re.compile(rf"{FAILURES}/\w[\w .-]*\.md")
 def is_skill_file(name: str) -> bool:
     """Whether a path inside a skill's folder is part of the format. Other files are left alone."""
     return name in (METADATA, FLOW, LOCATORS, *DOCUMENTS) or _FAILURE.fullmatch(name) is not None
+
+
+def file_names(folder: Path, prefix: str = "") -> list[str]:
+    """Every file and link in a folder, but for hidden ones. No link is followed."""
+    names = []
+    for entry in os.scandir(folder) if folder.is_dir() else ():
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            names += file_names(Path(entry), f"{prefix}{entry.name}/")
+        else:
+            names.append(prefix + entry.name)
+    return sorted(names)
 
 
 def file_text(name: str, data: bytes) -> str:
@@ -49,8 +63,7 @@ class Skill:
 
     @classmethod
     def load(cls, folder: Path) -> Skill:
-        paths = sorted((*folder.glob("*"), *folder.glob("*/*")))
-        names = filter(is_skill_file, (path.relative_to(folder).as_posix() for path in paths))
+        names = filter(is_skill_file, file_names(folder))
         try:
             return cls({name: read_file(folder, name) for name in names}).validated()
         except SkillFileError as error:

@@ -119,7 +119,17 @@ class Locator(BaseModel):
         if not base.picks and all("id" in way for way in by) and element in search.twins:
             return base.model_copy(update={"by": [*by, "label+place"], "place": search.place_of(element)})
         # With a value that several rows show, the locator stays ambiguous instead of freezing a position.
-        return base.model_copy(update={"by": by or [ways[0]]})
+        tied = [way for way in ways if element in search.by(way)]
+        return base.model_copy(update={"by": by or tied[:1] or [ways[0]]})
+
+
+def _shared_id(holder: Element) -> str | None:
+    """The id that any value would be shown under. One with a number, or unlike its siblings', is this value's."""
+    siblings = holder.parent.children if holder.parent else []
+    among_choices = holder.tappable and any(
+        e.tappable and e.id != holder.id and path_of(e) == path_of(holder) for e in siblings
+    )
+    return None if among_choices or re.search(r"\d", holder.id) else holder.id
 
 
 def _with_label(base: Locator, screen: Screen, element: Element, values: Values, wording: Wording) -> Locator:
@@ -128,10 +138,8 @@ def _with_label(base: Locator, screen: Screen, element: Element, values: Values,
     options = []
     for text in names_of(element):
         if template := wording(text):
-            holder = holders.get(text, element).id
-            chosen = bool(slots.names(template))
-            # A numbered id belongs to a position, not to the value that is shown there.
-            name = re.sub(r".*\d.*", "", holder or element.id) if chosen else element.id or holder or own_id
+            holder = holders.get(text, element)
+            name = _shared_id(holder) if slots.names(template) else element.id or holder.id or own_id
             update = {
                 "label": template,
                 "id": name or None,
@@ -156,7 +164,11 @@ def _with_neighbour(
         for template, text in options
         if template and (among_others or not slots.names(template))
     ]
-    if not usable or (base.picks and len(around) == 1):
+    if base.picks and len(around) == 1:
+        # The label is enough, unless another value says whose row it must be.
+        own = set(slots.names(base.label or ""))
+        usable = [option for option in usable if set(slots.names(option[0])) - own]
+    if not usable:
         return base
     template, text = min(usable, key=lambda option: not slots.names(option[0]))
     return base.model_copy(

@@ -106,4 +106,6 @@ def sort_texts(screens: Iterable[Screen], tapped: Collection[str]) -> tuple[set[
         for text in labels
         if any(word in names and not ordinary(word) for word in WORD.findall(text)[1:])
     }
+    phrases = [text for text in rows - labels if " " in text]
+    borrowed |= {text for text in labels if any(phrase in text for phrase in phrases)}
     return labels - borrowed, (content - labels) | borrowed, rows

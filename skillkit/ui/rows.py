@@ -13,7 +13,11 @@ def _ids(element: Element) -> set[str]:
 def _repeated(parent: Element) -> list[Element]:
     """The children that are copies of one layout. A child with ids of its own is a fixed part of the app."""
     children = [child for child in parent.children if any(part.own_texts for part in child.walk())]
-    children = [child for child in children if not any(p.role in ("field", "list") for p in child.walk())]
+    children = [child for child in children if all(part.role != "field" for part in child.walk())]
+    own_ids = Counter(child.id for child in children if child.id)
+    if namesakes := parent.role != "list" and [child for child in children if own_ids[child.id] > 1]:
+        return namesakes
+    children = [child for child in children if all(part.role != "list" for part in child.walk())]
     if not children or (len(children) == 1 and parent.role != "list"):
         return []
     ids = {child: _ids(child) for child in children}

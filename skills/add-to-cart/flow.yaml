@@ -13,3 +13,5 @@ steps:
   - do: tap
     target: add_to_cart
     scroll: down
+checks:
+- shows: '{item} added'

@@ -6,6 +6,6 @@ steps:
 - do: tap
   target: cart
 - do: model
-  value: Work out the answer that the task asks for.
+  value: Work out the answer that the task asks for. See all of any list that it depends on.
   into: answer
 answer: '{answer}'

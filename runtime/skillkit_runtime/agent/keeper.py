@@ -59,9 +59,10 @@ def filtered(before: Skill | None, after: Skill, privacy: Privacy) -> Skill:
     phrasings = clean(metadata.phrasings, before.metadata.phrasings if before else ())
     if before:
         return after.with_metadata(phrasings=phrasings)
-    name = " ".join(slots.parts(privacy.scrub(metadata.id.replace("-", " ")))[::2])
+    name = metadata.id.replace("-", " ")
+    harmless = " ".join(slots.parts(privacy.scrub(name))[::2]).replace(OMITTED, " ")
     return after.with_metadata(
-        id=slug(name.replace(OMITTED, " ")),
+        id=metadata.id if name in privacy.labels or harmless == name else slug(harmless),
         intent=privacy.scrub(metadata.intent),
         apps=clean(metadata.apps),
         keywords=clean(metadata.keywords),

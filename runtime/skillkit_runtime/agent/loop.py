@@ -2,8 +2,9 @@
 
 from skillkit import slots
 from skillkit.errors import NeedsPerson, SkillkitError, UsageError
+from skillkit.skill.changes import in_words
 from skillkit.skill.flow import flattened, slots_used
-from skillkit.skill.skill import PLAN, Skill
+from skillkit.skill.skill import Skill
 from skillkit.slots import Values
 from skillkit_runtime.agent.attempt import Attempts, Checker, obstacle
 from skillkit_runtime.agent.choosing import Choice, Chooser
@@ -41,13 +42,6 @@ def run_task(
     return run.finish("failed" if failure else "succeeded", failure)
 
 
-def steps_in_words(skill: Skill) -> list[str]:
-    if skill.flow is None:
-        return skill.files[PLAN].strip().splitlines()
-    steps = [f"{number}. {step}" for number, step in enumerate(flattened(skill.flow.steps), 1)]
-    return steps + [f"whenever {rule.when} shows: tap {rule.tap}" for rule in skill.flow.interruptions]
-
-
 def _checked_on_screen(skill: Skill) -> set[str]:
     """The arguments that must equal an item or a setting on the screen before anything irreversible happens."""
     names = set[str]()
@@ -83,7 +77,7 @@ def _admit(run: Run, choice: Choice) -> bool:
     standing = "own" if choice.new else library.standing(skill)
     if standing == "unreviewed":
         question = f"{skill.id} was installed and has not run here. Run it? (`skillkit trust {skill.id}` also allows it.)"
-        insist(run.setup.person, "\n  ".join([question, *steps_in_words(skill)]))
+        insist(run.setup.person, "\n  ".join([question, *in_words(skill)]))
         library.approve(skill)
     run.guard.confirmed = run.setup.yes or standing == "trusted"
     return standing in ("own", "trusted")

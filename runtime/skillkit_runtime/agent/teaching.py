@@ -141,7 +141,12 @@ def teach(library: Library, traces: Sequence[Trace], person: Person, *, name: st
         library,
         record,
         stored,
-        lambda: privacy_of(first.instruction, record.args, episodes, approved=[*compiled.words, name or ""]),
+        lambda: privacy_of(
+            first.instruction,
+            record.args,
+            episodes,
+            approved=[*compiled.words, (name or "").replace("-", " ")],
+        ),
     )
     count = f"{len(traces)} demonstration{'s' * (len(traces) > 1)}"
     skill = keeper.keep(

@@ -9,10 +9,11 @@ from typing import Self
 from pydantic import BaseModel
 
 from skillkit.library.library import Library
+from skillkit.skill.changes import in_words
 from skillkit.slots import Value, Values
 from skillkit_runtime.agent.choosing import Chooser
 from skillkit_runtime.agent.limits import Limits
-from skillkit_runtime.agent.loop import choose, run_task, steps_in_words
+from skillkit_runtime.agent.loop import choose, run_task
 from skillkit_runtime.agent.person import Nobody, Person
 from skillkit_runtime.agent.run import Result, Setup
 from skillkit_runtime.interfaces.connect import Connection, open_device
@@ -83,4 +84,4 @@ class Agent:
         """What `run` would start with. It reads the device's list of apps, and does nothing on it."""
         chooser = Chooser(self.setup(), instruction, args or {})
         choice = choose(chooser, self._model, self._person)
-        return Plan(skill=choice.skill.id, args=choice.values, steps=steps_in_words(choice.skill))
+        return Plan(skill=choice.skill.id, args=choice.values, steps=in_words(choice.skill))

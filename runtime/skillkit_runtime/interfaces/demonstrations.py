@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillkit.errors import NeedsPerson, UsageError
 from skillkit.slots import Values
@@ -11,7 +12,10 @@ from skillkit_runtime.agent.flows.acts import asks_question
 from skillkit_runtime.agent.person import Nobody, Person
 from skillkit_runtime.interfaces.connect import open_device
 from skillkit_runtime.traces.store import load_trace
-from skillkit_runtime.traces.trace import Trace
+from skillkit_runtime.traces.trace import Episode, Trace
+
+if TYPE_CHECKING:
+    from skillkit_runtime.devices.android.device import AndroidDevice
 
 
 def recorded(folders: Sequence[Path], instruction: str, given: Values) -> list[Trace]:
@@ -25,38 +29,48 @@ def recorded(folders: Sequence[Path], instruction: str, given: Values) -> list[T
     return traces
 
 
+def _watched(
+    device: "AndroidDevice", instruction: str, person: Person, progress: Callable[[str], None]
+) -> Episode:
+    from skillkit_runtime.traces.watching import watch
+
+    ready, stop = threading.Event(), threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        watching = pool.submit(watch, device, stop, lambda step: progress(f"  {step}"), on_ready=ready.set)
+        watching.add_done_callback(lambda _: ready.set())
+        try:
+            ready.wait()
+            if not watching.done():
+                person.ask(f"Do this on the phone now, then press Enter: {instruction}")
+        finally:
+            stop.set()
+    episode = watching.result()
+    if asks_question(instruction):
+        episode.answer = person.ask("What is the answer, exactly as the screen shows it?") or None
+    return episode
+
+
 def live(
     device_name: str | None, instruction: str, given: Values, person: Person, progress: Callable[[str], None]
 ) -> list[Trace]:
     from skillkit_runtime.devices.android.device import AndroidDevice
-    from skillkit_runtime.traces.watching import watch
 
     if not instruction.strip():
         raise UsageError('Say what you will show, as in: skillkit teach "Set an alarm for 7:30"')
     if isinstance(person, Nobody):
         raise NeedsPerson("A live demonstration needs a terminal. To teach from a recording, give --from.")
     traces = []
-    with open_device(device_name, attended=True) as connection, ThreadPoolExecutor(1) as pool:
+    with open_device(device_name, attended=True) as connection:
         device = connection.device
         if connection.demo or not isinstance(device, AndroidDevice):
-            raise UsageError(
-                "Only an Android phone's touches can be watched. To teach from a recording, give --from."
-            )
+            raise UsageError("Only an Android phone's touches can be watched. For a recording, give --from.")
         while instruction:
-            stop = threading.Event()
-            watching = pool.submit(watch, device, stop, lambda step: progress(f"  {step}"))
-            try:
-                person.ask(f"Do this on the phone now, then press Enter: {instruction}")
-            finally:
-                stop.set()
-            episode = watching.result()
-            if asks_question(instruction):
-                episode.answer = person.ask("What is the answer, exactly as the screen shows it?") or None
+            episode = _watched(device, instruction, person, progress)
             traces.append(
                 Trace(instruction=instruction, device=device.name, args=dict(given), episodes=[episode])
             )
-            instruction, given = (
-                person.ask("To show it again with other values, type that instruction. Else press Enter."),
-                {},
+            instruction = person.ask(
+                "To show it again with other values, type that instruction. Else press Enter."
             )
+            given = {}
     return traces

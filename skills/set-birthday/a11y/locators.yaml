@@ -1,8 +1,8 @@
 format: 1
 locators:
   contacts:
-  - role: list
-    id: contacts
+  - role: text
+    label: Contacts
   name:
   - role: button
     label: '{name}'

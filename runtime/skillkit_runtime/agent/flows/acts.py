@@ -127,7 +127,9 @@ def supplies(screen: Screen, later: Sequence[str]) -> bool:
 def _is_detour(there: Act, back: Act, instruction: str, later: Sequence[str]) -> bool:
     if there.do != "tap" or not goes_back(back) or _commits(there) or back.after.texts != there.screen.texts:
         return False
-    asked_for = any(slots.occurs(text, instruction) for text in (there.target.texts if there.target else ()))
+    if there.target is None or there.target.role == "field":
+        return False  # What came up was a pop-up.
+    asked_for = any(slots.occurs(text, instruction) for text in there.target.texts)
     return not asked_for and not any(supplies(screen, later) for screen in (there.after, back.screen))
 
 
@@ -138,12 +140,11 @@ def produced(episode: Episode, instruction: str) -> list[str]:
 
 
 def acts_of(episode: Episode, instruction: str) -> list[Act]:
-    ends = [*(step.screen for step in episode.steps[1:]), episode.end]
     later = produced(episode, instruction)
     acts: list[Act] = []
     scrolled: Direction | None = None
-    for step, end in zip(episode.steps, ends, strict=True):
-        act = replace(act_of(step, end or step.screen), scrolled=scrolled)
+    for step, then in with_next(episode.steps):
+        act = replace(act_of(step, then.screen if then else episode.end or step.screen), scrolled=scrolled)
         if act.do == "scroll":
             scrolled = step.action.direction
             continue
@@ -221,7 +222,7 @@ def _from_app_start(acts: list[Act]) -> list[Act]:
     launched = set[str]()
     for act in acts:
         opening = not kept or (kept[-1].do == "launch" and kept[-1].text not in launched)
-        if opening and goes_back(act):
+        if opening and goes_back(act) and act is not acts[-1] and "://" not in act.screen.package:
             continue
         if kept and kept[-1].do == "launch":
             launched.add(kept[-1].text)

@@ -12,7 +12,7 @@ from skillkit.ui.element import Element
 from skillkit.ui.locator import Locator
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.flows.acts import with_next
-from skillkit_runtime.agent.flows.checking import failing
+from skillkit_runtime.agent.flows.checking import applies, failing
 from skillkit_runtime.agent.flows.inference import unused_name
 from skillkit_runtime.agent.flows.lines import Line, Sighting, locate
 
@@ -68,8 +68,14 @@ def interruption(
     tap = locate(screen, button, {}, lambda text: privacy.wording(text, {}))
     if not known or tap.find(screen) is not button or tap.label == ANYTHING:
         return None
-    when = Locator(role="text", label=slots.escape(max(known, key=lambda element: len(element.label)).label))
-    return Interruption(when=names.add([when]), tap=names.add([tap]))
+    # An app may vary one sentence of a pop-up, so any of them will do. A single word would not.
+    texts = sorted((element.label for element in known), key=len, reverse=True)
+    when = [
+        Locator(role="text", label=slots.escape(text))
+        for text in texts
+        if text == texts[0] or len(text.split()) > 2
+    ]
+    return Interruption(when=names.add(when), tap=names.add([tap]))
 
 
 @dataclass(frozen=True)
@@ -142,7 +148,12 @@ class Assembler:
 
     def _shown(self, sighting: Sighting) -> list[Check]:
         """A check for each text on the screen that names a value, the shortest first."""
-        texts = (text for element in sighting.screen.elements for text in element.own_texts)
+        # What scrolls along with the target may be out of view when the target is in it.
+        areas = (
+            [above for above in sighting.element.ancestors() if above.scrollable] if sighting.element else []
+        )
+        moving = set(areas[0].walk()) if areas else set()
+        texts = (text for e in sighting.screen.elements if e not in moving for text in e.own_texts)
         worded = {self._privacy.wording(text, sighting.values): text for text in texts}
         exact = [
             t for t, text in worded.items() if t and slots.names(t) and slots.fits(t, text, sighting.values)
@@ -151,19 +162,14 @@ class Assembler:
 
     def _true_at(self, sightings: Sequence[Sighting], checks: Sequence[Check]) -> list[Check]:
         locators = self.names.locators
-        usable = [
-            c for c in dict.fromkeys(checks) if all(self._applies(c, sighting) for sighting in sightings)
+        return [
+            check
+            for check in dict.fromkeys(checks)
+            if all(
+                applies(check, locators, s.values) and not failing([check], locators, s.screen, s.values)
+                for s in sightings
+            )
         ]
-        return [c for c in usable if not any(failing([c], locators, s.screen, s.values) for s in sightings)]
-
-    def _applies(self, check: Check, sighting: Sighting) -> bool:
-        templates = [check.shows or check.value or ""]
-        templates += [
-            text
-            for locator in self.names.locators.locators.get(check.target or "", [])
-            for text in locator.templates
-        ]
-        return {name for template in templates for name in slots.names(template)} <= set(sighting.values)
 
     def final_checks(self, endings: Sequence[Ending], last: FlowStep) -> list[Check]:
         """Checks that hold at every end and, together, not before the effect. Empty if the screen shows none."""

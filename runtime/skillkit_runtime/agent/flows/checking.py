@@ -43,13 +43,16 @@ def count(check: Check, locators: Locators, screen: Screen, values: Values) -> i
     )
 
 
+def applies(check: Check, locators: Locators, values: Values) -> bool:
+    """A check about an argument that was not given does not apply."""
+    templates = [check.shows or check.value or "", *locators.templates(check.target)]
+    return all(name in values for template in templates for name in slots.names(template))
+
+
 def failing(checks: Sequence[Check], locators: Locators, screen: Screen, values: Values) -> Check | None:
-    """The first check that does not hold. One about an argument that was not given does not apply."""
-    for check in checks:
-        needed = slots.names(check.shows or check.value or "")
-        if set(needed) <= set(values) and bool(count(check, locators, screen, values)) == check.absent:
-            return check
-    return None
+    """The first check that does not hold."""
+    relevant = (check for check in checks if applies(check, locators, values))
+    return next((c for c in relevant if bool(count(c, locators, screen, values)) == c.absent), None)
 
 
 def in_words(check: Check, values: Values) -> str:

@@ -78,7 +78,7 @@ class Finder:
             raise Mismatch(f"nothing on the screen clearly fits {name}")
         if len(found) == 1:
             return found[0]
-        if not any(locator.picks for locator in self.locators.locators[name]):
+        if not self.locators.slots(name):
             raise Mismatch(f"{len(found)} elements fit {name} equally well")
         shown = self._driver.screen
         rows = [shown.rows.around(element) or element for element in found]
@@ -91,7 +91,7 @@ class Finder:
     def _may_have_twin_below(self, step: FlowStep, found: list[Element]) -> bool:
         """A sorted list puts a namesake in the next row, which may be just out of sight."""
         screen = self._driver.screen
-        picks = any(locator.picks for locator in self.locators.locators[str(step.target)])
+        picks = self.locators.slots(step.target)
         row = screen.rows.around(found[0]) if picks and len(found) == 1 and step.scroll == "down" else None
         area = row and next((above for above in row.ancestors() if above.scrollable), None)
         return bool(row and area and area.bounds.bottom - row.bounds.bottom < row.bounds.height)
@@ -134,13 +134,13 @@ class Finder:
         screen = self._driver.screen
         for name in step.open:
             openers = self.usable(name, screen)
-            if len(openers) > 1 and any(locator.picks for locator in self.locators.locators[name]):
+            if len(openers) > 1 and self.locators.slots(name):
                 continue
             for opener in openers:
                 # Next is worth another tap on each new page; a menu or a section is opened once.
                 pages = (
                     len(openers) == 1
-                    and not self.locators.locators[name][0].picks
+                    and not self.locators.slots(name)
                     and not any(map(str.isdigit, opener.label))
                 )
                 key = (name, opener.label, screen.state if pages else "")

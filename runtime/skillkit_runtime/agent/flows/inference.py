@@ -11,8 +11,12 @@ from skillkit.ui.element import Element
 from skillkit.ui.locator import Locator
 from skillkit.ui.ownership import in_menu, plain
 from skillkit.ui.readings import same_value
+from skillkit.ui.screen import Screen
 from skillkit.ui.traits import id_words, kind_of, names_of, neighbours
 from skillkit_runtime.agent.flows.acts import Act
+
+Candidate = tuple[list[re.Match[str]], str]
+"""Where the instruction may hold a value, and a name for it."""
 
 STATES = ("on", "off")
 
@@ -101,40 +105,36 @@ def _mentions(text: str, instruction: str) -> list[re.Match[str]]:
 
 
 def _chosen(
-    act: Act, target: Element, instruction: str, others: Sequence[str]
-) -> Iterator[tuple[list[re.Match[str]], str]]:
+    screen: Screen, target: Element, instruction: str, others: Sequence[str], *, by_label: bool = True
+) -> Iterator[Candidate]:
     """The instruction's words for the target and for its row, where they tell it from its look-alikes."""
-    screen = act.screen
     row = screen.rows.around(target)
-    alike = [e for e in screen.elements if kind_of(e) == kind_of(target) and names_of(e) == names_of(target)]
-    around = neighbours(screen, alike)[target] if row or len(alike) > 1 else []
-    rivals = {text for e in screen.elements if e not in set((row or target).walk()) for text in e.own_texts}
+    inside = set((row or target).walk())
+    rivals = {text for element in screen.elements if element not in inside for text in element.own_texts}
     is_data = row is not None and target.role != "button" and not in_menu(screen, target)
-    for texts, own in (
-        (names_of(target), True),
-        ([text for text in around if text not in rivals or not row], False),
-    ):
+
+    def named(texts: Sequence[str], *, own: bool) -> Iterator[Candidate]:
         for text in texts:
             places = _mentions(text, instruction) or _places(text, instruction, any_case=True)
-            said = places[0][0] if places else ""
+            if not places:
+                continue
+            said = places[0][0]
             varies = any(not slots.occurs(said, other) for other in others)
-            content = (is_data or not own or not plain(said)) and slots.occurs(said, text) and said in text
-            if said and (
-                _quoted(places[0]) or varies or (content and not (in_menu(screen, target) and plain(said)))
-            ):
-                holder = next((e for e in (row or target).walk() if text in e.own_texts), None)
-                yield (
-                    places,
-                    slot_name(holder, "choice" if own else "row", label_is_name=False)
-                    if not own or is_data
-                    else "choice",
-                )
-                break
+            fixed = plain(said) and (in_menu(screen, target) or (own and (not is_data or text in rivals)))
+            if _quoted(places[0]) or varies or (said in text and not fixed):
+                holder = next((e for e in inside if text in e.own_texts and not e.tappable), None)
+                yield places, slot_name(holder, "choice" if own else "row", label_is_name=False)
+                return
+
+    if by_label:
+        yield from named(names_of(target), own=True)
+    alike = [e for e in screen.elements if kind_of(e) == kind_of(target) and names_of(e) == names_of(target)]
+    if row or len(alike) > 1 or not by_label:
+        around = neighbours(screen, alike)[target]
+        yield from named([text for text in around if not (row and text in rivals)], own=False)
 
 
-def _candidates(
-    act: Act, instruction: str, others: Sequence[str]
-) -> Iterator[tuple[list[re.Match[str]], str]]:
+def _candidates(act: Act, instruction: str, others: Sequence[str]) -> Iterator[Candidate]:
     target = act.target
     if act.do in ("push", "pull"):
         yield _places(act.step.action.file, instruction), "file"
@@ -143,11 +143,14 @@ def _candidates(
         return
     if (act.do == "type" and not act.step.secret) or act.do == "set":
         places = _entered(act, instruction)
+        # The instruction may name the row from which the text was copied.
+        for source in (e for e in act.screen.elements if not places and act.text in e.own_texts):
+            yield from _chosen(act.screen, source, instruction, others, by_label=False)
         # "On" is an argument only once another demonstration has said otherwise.
         if not target.toggle or (places and any(not slots.occurs(places[0][0], other) for other in others)):
             yield places, "state" if target.toggle else slot_name(target, _caption(act, target))
     if act.do != "type" and (act.do != "set" or target.toggle):
-        yield from _chosen(act, target, instruction, others)
+        yield from _chosen(act.screen, target, instruction, others)
 
 
 def _caption(act: Act, target: Element) -> str:

@@ -65,7 +65,7 @@ class Line:
         """The same step, left to a model."""
         if self.step.do == "model":
             return self
-        names = (text for locator in self.locators for text in locator.templates if ANYTHING not in text)
+        names = (locator.label or "" for locator in self.locators if locator.label != ANYTHING)
         name = next(names, "") if self.step.do in ("type", "set") else ""
         jobs = {
             "type": "Type what the task calls for" + (f' into "{name}".' if name else "."),

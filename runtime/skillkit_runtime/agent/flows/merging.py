@@ -33,7 +33,7 @@ def alike(a: Line, b: Line) -> bool:
     ):
         return False
     if _label_slots(a) or _label_slots(b):
-        return _label_slots(a) == _label_slots(b)
+        return bool(_label_slots(a) & _label_slots(b))
     if not a.locators or a.step.into or slots.names(a.step.value or ""):
         return True
     return a.finds(b.seen[0]) is b.seen[0].element or b.finds(a.seen[0]) is a.seen[0].element
@@ -165,6 +165,13 @@ def _unshared(extra: Sequence[Line], elsewhere: Sequence[Sighting]) -> list[Line
     return [line.for_model() for line in extra]
 
 
+def _are_variants(a: Line, b: Line) -> bool:
+    """Search on one layout and Go on another: neither demonstration could have taken the other's control."""
+    plain_taps = all(line.step.do == "tap" and not (line.picks or line.doubt) for line in (a, b))
+    in_rows = any(s.element and s.screen.rows.around(s.element) for s in (*a.seen, *b.seen))
+    return plain_taps and not in_rows and not any(map(a.finds, b.seen)) and not any(map(b.finds, a.seen))
+
+
 def _merged_pair(
     a: Sequence[Line], b: Sequence[Line], ends: tuple[list[Sighting], list[Sighting]]
 ) -> list[Line]:
@@ -176,6 +183,8 @@ def _merged_pair(
         shared = _joined(a[i], b[j]) if i < len(a) else None
         if shared and all(_reveals(line, shared) for line in (*only_a, *only_b)):
             shared.openers = _distinct([*shared.openers, *only_a, *only_b])
+        elif len(only_a) == len(only_b) == 1 and _are_variants(only_a[0], only_b[0]):
+            result.append(_joined(only_a[0], only_b[0]))
         elif only_a and only_b:
             result += [replace(line.for_model(), seen=[*line.seen, *only_b[0].seen]) for line in only_a]
         else:

@@ -14,13 +14,19 @@ def reading(
     context: Context, screen: Screen, name: str, text: str, *, into: Element | None = None
 ) -> Line | None:
     """The step that gets `text` from this screen, or None if it is not there. `into` is where it was typed."""
-    text = slots.tidy(text)
+    text, exactly = slots.tidy(text), text
     lines = [
         _line(context, screen, element, shown, name, text)
         for element in screen.elements
         for shown in (*element.own_texts, slots.tidy(element.entered))
         if element is not into and shown not in context.typed and text in shown and slots.occurs(text, shown)
     ]
+    for line in lines:
+        source = line.seen[0].element
+        if line.step.do == "read" and source and source.entered not in ("", exactly):
+            line.change(
+                value=line.step.value or f"{{{name}}}"
+            )  # With a pattern, spare white space is dropped.
     return min(lines, key=lambda line: line.step.do == "model", default=None)
 
 

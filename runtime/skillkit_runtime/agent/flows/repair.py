@@ -116,11 +116,7 @@ class ModelHelper:
             # With a pop-up gone, the flow can scroll for its target by itself.
             return bool(done) or replay.ready(step, screen) or bool(taken.screen.dialog and not screen.dialog)
 
-        wanted = [
-            text
-            for locator in replay.finder.locators.locators.get(step.target or "", [])
-            for text in locator.templates
-        ]
+        wanted = replay.finder.locators.templates(step.target)
         brief = render(
             "repair",
             steps=list(flattened(replay.finder.flow.steps)),
@@ -184,12 +180,7 @@ class ModelHelper:
 
     def _newly_ready(self, step: FlowStep, before: Screen) -> bool:
         replay = self._replay
-        known = all(
-            name in replay.values
-            for loc in replay.finder.locators.locators[str(step.target)]
-            for t in loc.templates
-            for name in slots.names(t)
-        )
+        known = replay.finder.locators.slots(step.target) <= set(replay.values)
         return (
             known
             and step.do != "launch"

@@ -192,17 +192,16 @@ class Replay:
         return self._prepared(step) if target and driver.screen is not found_on else target
 
     def _read(self, step: FlowStep, target: Element) -> None:
-        name = str(step.into)
+        name, pattern = str(step.into), step.value
         texts = [target.entered] if target.entered else target.texts
-        found = {
-            slots.extract(step.value or f"{{{name}}}", name, text, self.values)
-            for text in texts[: None if step.value else 1]
-        } - {None}
-        if len(found) != 1:
+        found = {slots.extract(pattern, name, text, self.values) for text in texts} if pattern else texts[:1]
+        values = [value for value in found if value]
+        if len(values) != 1:
             raise Mismatch(f"{step.target} does not show one value for {{{name}}}")
-        value = self.values[name] = str(found.pop())
-        if ".." in value or value.endswith("…"):
+        # A dump has dots for an emoji, and an app may cut a long text short.
+        if ".." in values[0] or values[0].endswith("…"):
             raise Mismatch(f"{step.target} shows only a part of the value for {{{name}}}")
+        self.values[name] = values[0]
 
     def _spare_draft(self, step: FlowStep, field: Element, value: str) -> None:
         ours = field.entered in ("", value, *self._typed) or field.password

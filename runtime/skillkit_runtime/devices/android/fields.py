@@ -7,7 +7,7 @@ from uiautomator2 import Selector
 
 from skillkit.slots import as_dumped, tidy
 from skillkit.ui.element import Element
-from skillkit.ui.readings import reads_as
+from skillkit.ui.readings import reads_as, same_value
 from skillkit.ui.screen import Screen
 from skillkit_runtime.devices.android.gestures import Point
 from skillkit_runtime.devices.android.service import Service
@@ -116,6 +116,8 @@ class _Typist:
             return not screen.busy
         if field.password:
             return bool(field.entered) == bool(text)
+        if field.parent and field.parent.role == "number_picker":
+            return same_value(field.entered, text)  # A wheel pads 7 to 07.
         if field.entered == old and old and text:
             return tidy(as_dumped(old)) == tidy(as_dumped(text)) or (reads_as(old, text) and _is_number(text))
         became_chip = not field.entered and screen.texts.count(text) > self._before.texts.count(text)

@@ -114,8 +114,8 @@ def teach(
 ) -> None:
     """Show a task once, and make it a skill with no model."""
     from skillkit.library.library import Library
+    from skillkit.skill.changes import in_words
     from skillkit_runtime.agent import teaching
-    from skillkit_runtime.agent.loop import steps_in_words
     from skillkit_runtime.interfaces import demonstrations
     from skillkit_runtime.interfaces.cli.terminal import person
 
@@ -126,7 +126,7 @@ def teach(
         else demonstrations.live(device, text, given, teacher, note)
     )
     taught = teaching.teach(Library.locate(library), traces, teacher, name=name)
-    skill, steps = taught.skill, steps_in_words(taught.skill)
+    skill, steps = taught.skill, in_words(taught.skill)
     data = {
         "skill": skill.id,
         "phrasings": skill.metadata.phrasings,

@@ -92,7 +92,7 @@ def trust(
 ) -> None:
     """Let one skill send, pay or delete without asking."""
     from skillkit import Library
-    from skillkit.skill.changes import steps_in_words
+    from skillkit.skill.changes import in_words
 
     opened = Library.locate(library)
     if revoke:
@@ -101,10 +101,7 @@ def trust(
     else:
         opened.trust(found := opened.get(skill))
         lines = [f"{skill} now runs without asking, until what it does changes."]
-        lines += [
-            f"  {number:>2}  {words}"
-            for number, words in steps_in_words(found.flow.steps if found.flow else [])
-        ]
+        lines += [f"  {line}" for line in in_words(found)]
     report({"id": skill, "trusted": not revoke}, "\n".join(lines), as_json=as_json)
 
 
