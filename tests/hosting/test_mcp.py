@@ -113,11 +113,13 @@ def test_an_answer_counts_only_while_its_question_is_open():
 
 def test_the_users_flag_stands_for_their_yes_and_an_idle_session_ends():
     async def converse():
-        async with connect("--yes", "--starters", "--idle-seconds", "1") as client:
+        async with connect("--yes", "--starters", "--idle-seconds", "0.2") as client:
             assert (await call(client, "run", instruction=EMAIL))["status"] == "succeeded"
             await call(client, "start", instruction=EMAIL)
-            await asyncio.sleep(1.5)
-            assert "nothing came for 1 seconds" in (await call(client, "screen"))["error"]
+            async with asyncio.timeout(30):
+                while load_trace(trace_folders()[-1]).status is None:
+                    await asyncio.sleep(0.05)
+            assert "nothing came for 0.2 seconds" in (await call(client, "screen"))["error"]
 
     asyncio.run(converse())
 
