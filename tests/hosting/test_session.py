@@ -149,6 +149,21 @@ def test_a_change_to_what_a_verified_skill_sends_waits_for_review(phone):
     assert Library.locate().get(skill) == before
 
 
+@pytest.mark.parametrize("trusted", [False, True])
+def test_a_step_that_a_host_adds_to_a_trusted_skill_waits_for_review(phone, trusted):
+    library, task = Library.locate(), f"Open the contact {phone.state.contacts[0].name}"
+    steps = [("launch", None, "Contacts"), ("tap", phone.state.contacts[0].name)]
+    number = phone.state.contacts[0].phone
+    skill = Host().start(task, steps).finish(number).data["skill"]
+    if trusted:
+        library.trust(library.get(skill))
+    Host().start("Leave it", [("key", None, "back")] * 2).finish(failure="Only tidying.")
+
+    again = Host().start(task, [("launch", None, "Clock"), *steps]).finish(number).data
+
+    assert again["commits"] and bool(again["branch"]) == trusted
+
+
 def test_an_abandoned_send_blocks_its_repetition(phone):
     Host(yes=True).start(EMAIL, [*WRITE_EMAIL, SEND]).desk.close("idle.")
     assert not phone.held and load_trace(trace_folders()[-1]).status == "stopped"

@@ -143,6 +143,13 @@ class HostSession:
         doubtful = (slots.as_text(match.values[name]) for name in match.unusual)
         return match.skill if all(slots.occurs(value, seen) for value in doubtful) else None
 
+    def _gate(self, before: Skill, after: Skill) -> str:
+        """A proven edit keeps the user's trust, which a host must not extend to steps of its own."""
+        setup = self._run.setup
+        if setup.library.standing(before) == "trusted":
+            return "A host agent changed what a trusted skill does."
+        return setup.gate(before, after) if setup.gate else ""
+
     def _learn(self) -> Skill:
         setup, trace, stored = self._run.setup, self._run.trace, self._known_skill()
         shown = Demonstration(trace.instruction, trace.args if stored else self._given, trace.episodes[-1])
@@ -155,7 +162,7 @@ class HostSession:
             skill = skill.with_metadata(apps=[labels.get(package, package) for package in compiled.packages])
         approved = [*compiled.words, *setup.device.apps()]
         privacy = privacy_of(trace.instruction, trace.args, trace.episodes, approved)
-        return Keeper(setup.library, trace, stored, lambda: privacy, setup.gate).keep(
+        return Keeper(setup.library, trace, stored, lambda: privacy, self._gate).keep(
             skill.with_metadata(status="verified"),
             "Extend" if stored else "Teach",
             "A host agent did the task.",
