@@ -66,13 +66,12 @@ def main(episodes):
     tally = sum(
         (measure(library, *case) for case in islice(zip(cycle(tasks), count(1000)), episodes)), Counter()
     )
+    counts = {name: tally[name] for name in ("episodes", "finished", "wrong", "false")}
     print(
         "| Tasks | Repairs committed | Episodes | Finished with no model | Wrong side effects | False successes |"
     )
     print("|---|---|---|---|---|---|")
-    print(
-        f"| {len(tasks)} | {commits} | {tally['episodes']} | {tally['finished']} | {tally['wrong']} | {tally['false']} |"
-    )
+    print("| {} | {} | {episodes} | {finished} | {wrong} | {false} |".format(len(tasks), commits, **counts))
 
 
 if __name__ == "__main__":

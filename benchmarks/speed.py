@@ -51,8 +51,8 @@ def once(command, latency):
 
 
 def floor(latency):
-    """Two launches, the transitions after the CV and Compose, six taps, and two dumps for each of eight steps."""
-    return 2 * latency.launch + 2 * latency.transition + 6 * latency.tap + 2 * 8 * latency.dump
+    """Two launches, the transitions after the CV and Compose, six taps, and two dumps in each of 7 gaps."""
+    return 2 * latency.launch + 2 * latency.transition + 6 * latency.tap + 2 * 7 * latency.dump
 
 
 def main(rounds):

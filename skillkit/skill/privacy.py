@@ -46,7 +46,7 @@ class Privacy:
         produced: Iterable[str] = (),
         approved: Iterable[str] = (),
     ) -> None:
-        """`produced` is what the run typed or answered, and `approved` what is known to be public, such as the names of apps."""
+        """`produced` is what the run typed or answered, and `approved` what is known to be public."""
         self.values = values
         self.labels, content, self._in_rows = sort_texts(screens, tapped)
         self.labels -= {text for text in self.labels if any(find_sensitive(text))}

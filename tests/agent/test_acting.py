@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from skillkit.storage import home
 from skillkit_runtime.agent.critic import Observed
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.models.base import ModelError, Usage
@@ -147,15 +148,21 @@ def test_an_unreadable_reply_is_a_failure(demo, skills):
 
 @pytest.mark.parametrize(
     ("evidence", "why"),
-    [(["Message sent"], "no screen shows"), (["Mail"], "cited nothing"), ([], "cited nothing")],
+    [(["Message sent"], "is on no screen"), (["Mail"], "No evidence"), ([], "No evidence")],
 )
 def test_the_critics_yes_needs_evidence_from_the_trace(demo, skills, evidence, why):
     model = Turns(launch("Mail"), done)
     model.criticise = lambda prompt: {"succeeded": True, "evidence": evidence}
-    result = run(demo, skills, "Send a mail", model, limits=ONCE)
+    result = run(demo, skills, "Mail somebody", model, limits=ONCE)
     assert result.status == "failed"
     assert why in result.reason
     assert skills.get("task").metadata.status == "draft"
+
+
+def test_a_task_that_says_send_is_not_done_by_new_text_alone(demo, skills):
+    model = Turns(launch("Mail"), done)
+    model.criticise = lambda prompt: {"succeeded": True, "evidence": ["Inbox"]}
+    assert "no action did that" in run(demo, skills, "Send a mail", model, limits=ONCE).reason
 
 
 def test_the_critics_input_has_no_room_for_a_skill_reasoning_or_a_verdict():
@@ -232,5 +239,9 @@ def test_a_vision_model_gets_a_small_picture_and_may_tap_by_coordinates(demo, sk
 def test_traces_are_private_and_pruned(demo, skills):
     traces = [Path(run(demo, skills, "Set the brightness to 40", starters=True).trace) for _ in range(3)]
     assert {stat.S_IMODE(path.stat().st_mode) for path in (traces[0], *traces[0].iterdir())} == {0o700, 0o600}
-    prune(keep=2)
-    assert trace_folders() == traces[1:]
+    traces += [
+        Path(run(demo, skills, f"Set the brightness to {level}", starters=True).trace) for level in (1, 2)
+    ]
+    prune(keep=1)
+    assert trace_folders() == traces[-1:]
+    assert len(list(home("cases", "set-brightness").iterdir())) == 3

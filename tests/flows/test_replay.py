@@ -153,8 +153,9 @@ def test_a_hand_written_flow_with_every_yaml_trap_means_what_it_says(demo, skill
     folder = skills.root / "morning"
     (folder / "a11y").mkdir(parents=True)
     files = {
-        "metadata.json": '{"format": 1, "id": "morning", "intent": "Morning", "apps": ["Clock", "Files"], "status": "verified",'
-        '"phrasings": ["Prepare the morning"], "arguments": {"properties": {"copy": {"type": "string"}, "label": {"type": "string"}}}}',
+        "metadata.json": """{"format": 1, "id": "morning", "intent": "Morning", "apps": ["Clock", "Files"],
+            "status": "verified", "phrasings": ["Prepare the morning"],
+            "arguments": {"properties": {"copy": {"type": "string"}, "label": {"type": "string"}}}}""",
         "plan.md": "1. Do it.\n",
         "flow.yaml": """format: 1
 steps:

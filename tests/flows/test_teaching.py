@@ -206,7 +206,8 @@ def test_a_person_teaches_by_touch_and_says_which_steps_are_irreversible(demo, s
 
         def by_hand():
             for label in ("Settings", "Display", "Dark theme"):
-                x, y = demo.observe().reach(named(demo.observe(), label))
+                now = demo.observe()
+                x, y = now.reach(named(now, label))
                 phone.touch(Action(type="tap", x=x, y=y))
                 assert seen.acquire(timeout=10)
             return ""

@@ -5,7 +5,8 @@ from skillkit.errors import UsageError
 from skillkit.ui.element import Bounds, Element
 from tests.screens import APP, button, column, field, named, node, rows, screen, text
 
-XML = '<hierarchy rotation="0"><node text="Grüße &#55357;&#56834;" class="android.widget.Button" package="a.b" clickable="true" bounds="[0,0][10,10]"/></hierarchy>'
+XML = """<hierarchy rotation="0"><node text="Grüße &#55357;&#56834;" class="android.widget.Button" package="a.b"
+clickable="true" bounds="[0,0][10,10]"/></hierarchy>"""
 DECLARED = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\r\n" + XML
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from skillkit.errors import NeedsPerson, SkillkitError
-from skillkit.skill.flow import problems
+from skillkit.skill.flow import flattened, problems
 from skillkit.skill.skill import Skill
 from skillkit.skill.tools import SkillTools
 from skillkit_runtime.agent.choosing import NO_MODEL, Choice
@@ -33,6 +33,12 @@ def obstacle(skill: Skill) -> str:
         return f"{skill.id} has no flow yet."
     found = problems(skill.flow, skill.locators, list(skill.metadata.properties))
     return f"The flow of {skill.id} cannot replay: {found[0]}." if found else ""
+
+
+def why_no_replay(skill: Skill) -> str:
+    """Why the skill cannot run without a model, or nothing."""
+    steps = enumerate(flattened(skill.flow.steps if skill.flow else []), 1)
+    return obstacle(skill) or next((f"Step {n} needs a model." for n, s in steps if s.do == "model"), "")
 
 
 class Attempts:

@@ -111,7 +111,8 @@ class Chooser:
             reasons = "".join(f" Not {name}: {why}." for name, why in self._found.refusals.items())
             broken = "".join(f" {name} is broken: {why}" for name, why in self._found.broken.items())
             raise NeedsPerson(
-                f"No skill has a phrasing that fits these words.{reasons}{broken} {NO_MODEL} Or show it once with `skillkit teach`."
+                f"No skill has a phrasing that fits these words.{reasons}{broken} "
+                f"{NO_MODEL} Or show it once with `skillkit teach`."
             )
         return (self._pick(model) if self._shortlist else None) or self._draft(model)
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from skillkit.slots import Values, tidy
 from skillkit_runtime.agent.prompting import render
+from skillkit_runtime.agent.words import says
 from skillkit_runtime.models.base import Message, Model
 from skillkit_runtime.traces.trace import Episode
 
@@ -82,7 +83,10 @@ def unproven(critique: Critique, observed: Observed, effect: int | None) -> str:
     """Why the critic's yes does not count, or nothing. `effect` is the index of the last irreversible action."""
     screens = observed.screens
     if missing := [quote for quote in critique.evidence if not _quoted_in(quote, screens)]:
-        return f'The critic cited "{missing[0]}", which no screen shows.'
+        return f'The evidence "{missing[0]}" is on no screen.'
+    verb = " ".join(observed.instruction.lower().removeprefix("please").split()[:1])
+    if effect is None and says(verb, "irreversible"):
+        return f'The task is to "{verb}", and no action did that.'
     if effect is not None:
         before, after = screens[effect : effect + 1], screens[effect + 1 :]
     elif observed.answer:
@@ -90,5 +94,5 @@ def unproven(critique: Critique, observed: Observed, effect: int | None) -> str:
     else:
         before, after = screens[:1], screens[1:]
     if not any(_quoted_in(quote, after) and not _quoted_in(quote, before) for quote in critique.evidence):
-        return "The critic cited nothing that shows the task's effect."
+        return "No evidence shows the task's effect."
     return ""

@@ -8,22 +8,20 @@ from pydantic import BaseModel
 from skillkit import slots
 from skillkit.errors import SkillkitError, UsageError
 from skillkit.skill.changes import in_words
-from skillkit.skill.flow import flattened
 from skillkit.skill.skill import Skill
 from skillkit.skill.tools import SkillTools
 from skillkit.slots import Values
 from skillkit.ui.screen import Screen
-from skillkit_runtime.agent.attempt import obstacle
+from skillkit_runtime.agent.attempt import why_no_replay
 from skillkit_runtime.agent.choosing import Chooser
 from skillkit_runtime.agent.critic import Critique, Observed, unproven
 from skillkit_runtime.agent.flows.acts import asks_question, wants_answer
-from skillkit_runtime.agent.flows.compiler import Demonstration, compile_flow, privacy_of, with_phrasing
-from skillkit_runtime.agent.keeper import Keeper
+from skillkit_runtime.agent.flows.compiler import Demonstration, compile_flow
 from skillkit_runtime.agent.moves import Hands, Move
 from skillkit_runtime.agent.person import agrees
 from skillkit_runtime.agent.prompting import picture_for_model
 from skillkit_runtime.agent.run import Result, Run, Setup
-from skillkit_runtime.agent.teaching import named_skill, with_plan
+from skillkit_runtime.agent.teaching import keep_shown, named_skill
 
 Verb = Literal[
     "tap", "long_press", "type", "secret", "set", "scroll", "swipe", "key", "launch", "wait", "handover",
@@ -40,12 +38,6 @@ class View(BaseModel):
     """Moves name the screen that they were chosen on by this number."""
     text: str
     secrets: list[str]
-
-
-def why_no_replay(skill: Skill) -> str:
-    """Why the skill cannot run without a model, or nothing."""
-    steps = enumerate(flattened(skill.flow.steps if skill.flow else []), 1)
-    return obstacle(skill) or next((f"Step {n} needs a model." for n, s in steps if s.do == "model"), "")
 
 
 class HostSession:
@@ -116,7 +108,7 @@ class HostSession:
             observed = replace(observed, answer=None)
         if gap := unproven(Critique(succeeded=True, evidence=evidence), observed, max(effects, default=None)):
             raise Unproven(
-                f"{gap.replace('The critic', 'You')} Quote text that appeared because the task was done, "
+                f"{gap} Quote text that appeared because the task was done, "
                 "or finish with a failure. The session is still open."
             )
         episode.succeeded = True
@@ -152,19 +144,8 @@ class HostSession:
 
     def _learn(self) -> Skill:
         setup, trace, stored = self._run.setup, self._run.trace, self._known_skill()
-        shown = Demonstration(trace.instruction, trace.args if stored else self._given, trace.episodes[-1])
+        trace.args = trace.args if stored else dict(self._given)
+        shown = Demonstration(trace.instruction, trace.args, trace.episodes[-1])
         compiled = compile_flow([shown], lambda question: agrees(setup.person, question))
-        trace.args, trace.skill = compiled.values[0], stored.id if stored else None
-        skill = compiled.into(stored or named_skill(trace.instruction, trace.args, trace.platform))
-        if stored is None:
-            labels = {package: label for label, package in setup.device.apps().items()}
-            skill = with_plan(with_phrasing(skill, trace.instruction, trace.args, self._given))
-            skill = skill.with_metadata(apps=[labels.get(package, package) for package in compiled.packages])
-        approved = [*compiled.words, *setup.device.apps()]
-        privacy = privacy_of(trace.instruction, trace.args, trace.episodes, approved)
-        return Keeper(setup.library, trace, stored, lambda: privacy, self._gate).keep(
-            skill.with_metadata(status="verified"),
-            "Extend" if stored else "Teach",
-            "A host agent did the task.",
-            proven=True,
-        )
+        cause, apps = "A host agent did the task.", setup.device.apps()
+        return keep_shown(setup.library, [trace], compiled, stored, cause=cause, apps=apps, gate=self._gate)

@@ -76,7 +76,7 @@ def _admit(run: Run, choice: Choice) -> bool:
     skill, library = choice.skill, run.setup.library
     standing = "own" if choice.new else library.standing(skill)
     if standing == "unreviewed":
-        question = f"{skill.id} was installed and has not run here. Run it? (`skillkit trust {skill.id}` also allows it.)"
+        question = f"{skill.id} was installed and has not run here. Run it? (Or `skillkit trust {skill.id}`.)"
         insist(run.setup.person, "\n  ".join([question, *in_words(skill)]))
         library.approve(skill)
     run.guard.confirmed = run.setup.yes or standing == "trusted"

@@ -1,6 +1,6 @@
 """Demonstrations become a skill, with no model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from skillkit import slots
@@ -10,7 +10,7 @@ from skillkit.skill.flow import flattened
 from skillkit.skill.metadata import Metadata
 from skillkit.skill.skill import PLAN, Skill
 from skillkit.ui.ownership import WORD, ordinary
-from skillkit_runtime.agent.attempt import obstacle
+from skillkit_runtime.agent.attempt import why_no_replay
 from skillkit_runtime.agent.choosing import slug
 from skillkit_runtime.agent.flows.compiler import (
     Compiled,
@@ -20,7 +20,7 @@ from skillkit_runtime.agent.flows.compiler import (
     with_phrasing,
 )
 from skillkit_runtime.agent.flows.inference import phrasing
-from skillkit_runtime.agent.keeper import Keeper
+from skillkit_runtime.agent.keeper import Gate, Keeper
 from skillkit_runtime.agent.person import Person, agrees
 from skillkit_runtime.agent.safety.risk import risk_of
 from skillkit_runtime.traces.store import TraceWriter
@@ -104,6 +104,37 @@ def _app_name(package: str) -> str:
     return package if "://" in package else package.rpartition(".")[2].title()
 
 
+def keep_shown(
+    library: Library,
+    runs: Sequence[Trace],
+    compiled: Compiled,
+    stored: Skill | None,
+    *,
+    cause: str,
+    name: str | None = None,
+    apps: Mapping[str, str] | None = None,
+    gate: Gate | None = None,
+) -> Skill:
+    """Commit the flow that was compiled from `runs`, as a new skill or as the stored one's."""
+    first, labels = runs[0], {package: label for label, package in (apps or {}).items()}
+    skill = stored or named_skill(first.instruction, compiled.values[0], first.platform, name)
+    if stored and not _same_arguments(stored, compiled):
+        skill = skill.with_metadata(arguments={}, phrasings=[])
+    skill = compiled.into(skill).with_metadata(status="verified")
+    for run, values in zip(runs, compiled.values, strict=True):
+        skill, run.args = with_phrasing(skill, run.instruction, values, run.args), values
+    if stored is None:
+        skill = with_plan(skill).with_metadata(
+            apps=[labels.get(p) or _app_name(p) for p in compiled.packages]
+        )
+    public = [*compiled.words, *labels.values(), (name or "").replace("-", " ")]
+    privacy = privacy_of(first.instruction, first.args, [run.episodes[-1] for run in runs], public)
+    skill = Keeper(library, first, stored, lambda: privacy, gate).keep(skill, "Teach", cause, proven=True)
+    for run in runs:
+        run.skill = skill.id
+    return skill
+
+
 def teach(library: Library, traces: Sequence[Trace], person: Person, *, name: str | None = None) -> Taught:
     for trace in traces:
         if not trace.instruction.strip() or not trace.episodes or trace.episodes[-1].succeeded is False:
@@ -111,51 +142,26 @@ def teach(library: Library, traces: Sequence[Trace], person: Person, *, name: st
                 f"{trace.id} is no demonstration: it needs an instruction, and must not have failed."
             )
         classify(trace, person)
-    first = traces[0]
     demonstrations = [Demonstration(trace.instruction, trace.args, trace.episodes[-1]) for trace in traces]
     compiled = compile_flow(demonstrations, lambda question: agrees(person, question))
-    match = None if name else library.index.search(first.instruction, platform=first.platform).match
+    match = None if name else library.index.search(traces[0].instruction, platform=traces[0].platform).match
     known = name or (match and match.id)
     stored = library.get(known) if known and library.has(known) else None
-    skill = stored or named_skill(first.instruction, compiled.values[0], first.platform, name)
-    skill = compiled.into(
-        skill.with_metadata(arguments={}, phrasings=[])
-        if stored and not _same_arguments(stored, compiled)
-        else skill
-    )
-    for trace, values in zip(traces, compiled.values, strict=True):
-        skill = with_phrasing(skill, trace.instruction, values, trace.args)
-    if stored is None:
-        skill = with_plan(skill).with_metadata(apps=[_app_name(package) for package in compiled.packages])
-    record = first.model_copy(
-        update={
-            "id": Trace().id,
-            "args": compiled.values[0],
-            "library": str(library.root),
-            "status": "succeeded",
-            "commits": [],
-        }
-    )
-    episodes = [demonstration.episode for demonstration in demonstrations]
-    keeper = Keeper(
-        library,
-        record,
-        stored,
-        lambda: privacy_of(
-            first.instruction,
-            record.args,
-            episodes,
-            approved=[*compiled.words, (name or "").replace("-", " ")],
-        ),
-    )
-    count = f"{len(traces)} demonstration{'s' * (len(traces) > 1)}"
-    skill = keeper.keep(
-        skill.with_metadata(status="verified"), "Teach", f"Compiled from {count}.", proven=True
-    )
-    TraceWriter(record).save()
-    needs_model = [n for n, step in enumerate(flattened(compiled.flow.steps), 1) if step.do == "model"]
-    why_not = obstacle(skill) or (f"Step {needs_model[0]} needs a model." if needs_model else "")
-    return Taught(skill, record.commits, record.branch, why_not)
+    shown = {"instruction", "device", "platform", "args"}
+    runs = [
+        Trace(
+            **trace.model_dump(include=shown),
+            episodes=trace.episodes[-1:],
+            library=str(library.root),
+            status="succeeded",
+        )
+        for trace in traces
+    ]
+    cause = f"Compiled from {len(traces)} demonstration{'s' * (len(traces) > 1)}."
+    skill = keep_shown(library, runs, compiled, stored, cause=cause, name=name)
+    for run in runs:
+        TraceWriter(run).save()
+    return Taught(skill, runs[0].commits, runs[0].branch, why_no_replay(skill))
 
 
 def _same_arguments(skill: Skill, compiled: Compiled) -> bool:

@@ -1,7 +1,9 @@
 """Traces on disk: a folder each, readable by its owner only."""
 
 import hashlib
+import json
 import shutil
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from skillkit_runtime.traces.trace import Trace
 
 TRACE = "trace.json"
 KEPT_TRACES = 500
+KEPT_CASES = 3
 
 
 class TraceWriter:
@@ -50,7 +53,13 @@ def trace_folders() -> list[Path]:
 
 
 def prune(keep: int = KEPT_TRACES) -> None:
+    """Delete the oldest traces, but for each skill's latest successes, on which its edits are tested."""
     for folder in trace_folders()[:-keep]:
+        with suppress(OSError, ValueError):
+            header = json.loads((folder / TRACE).read_bytes())
+            if header.get("status") == "succeeded" and header.get("skill"):
+                cases = folder.rename(home("cases", header["skill"]) / folder.name).parent
+                folder = next(iter(sorted(cases.iterdir())[:-KEPT_CASES]), folder)
         shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from skillkit import slots
 from skillkit.skill.flow import Verb
 from skillkit.ui import widgets
-from skillkit.ui.action import Direction
+from skillkit.ui.action import Action, Direction
 from skillkit.ui.element import Element
 from skillkit.ui.locator import Locator
 from skillkit.ui.screen import Screen
@@ -45,8 +45,8 @@ def same_element(before: Screen, element: Element | None, after: Screen) -> Elem
     return Locator.learn(before, element).find(after) if element else None
 
 
-def _finger(step: Step) -> Direction:
-    across, down = step.action.x2 - step.action.x, step.action.y2 - step.action.y
+def finger(action: Action) -> Direction:
+    across, down = action.x2 - action.x, action.y2 - action.y
     if abs(across) > abs(down):
         return "right" if across > 0 else "left"
     return "down" if down > 0 else "up"
@@ -73,7 +73,7 @@ def act_of(step: Step, after: Screen) -> Act:
                 widget,
                 action.text if "://" in screen.package and action.text else widgets.value_of(now),
             )
-    text = {"type": action.text, "key": action.key, "scroll": action.direction, "swipe": _finger(step)}
+    text = {"type": action.text, "key": action.key, "scroll": action.direction, "swipe": finger(action)}
     if action.type == "swipe" and target and not screen.rows.around(target):
         target = None
     return Act(

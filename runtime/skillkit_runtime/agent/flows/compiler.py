@@ -67,11 +67,11 @@ class Compiled:
 
 def _described(values: Sequence[Value]) -> dict[str, object]:
     """An example keeps a value's shape, never the value."""
-    if lists := [value for value in values if isinstance(value, list)]:
+    if lists := sorted((value for value in values if isinstance(value, list)), key=len):
         return {
             "type": "array",
             "items": {"type": "string"},
-            "examples": [list(map(slots.shape, max(lists, key=len)))],
+            "examples": [list(map(slots.shape, lists[-1]))],
         }
     if all(value in inference.STATES for value in values):
         return {"type": "string", "enum": list(inference.STATES)}

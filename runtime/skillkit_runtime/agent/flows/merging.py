@@ -39,12 +39,12 @@ def alike(a: Line, b: Line) -> bool:
     return a.finds(b.seen[0]) is b.seen[0].element or b.finds(a.seen[0]) is a.seen[0].element
 
 
-def _sound(locator: Locator, seen: Sequence[Sighting]) -> Locator | None:
+def _sound(locator: Locator, line: Line) -> Locator | None:
     """The locator without the ways that lead to another element in any demonstration."""
 
     def misleads(way: str) -> bool:
-        trial = Line(FlowStep.model_construct(), [], [locator.model_copy(update={"by": [way]})])
-        return any(trial.finds(sighting) not in (None, sighting.element) for sighting in seen)
+        trial = replace(line, locators=[locator.model_copy(update={"by": [way]})])
+        return any(trial.finds(sighting) not in (None, sighting.element) for sighting in line.seen)
 
     ways = [way for way in locator.by if not misleads(way)]
     return locator.model_copy(update={"by": ways}) if ways else None
@@ -64,7 +64,7 @@ def _joined(a: Line, b: Line) -> Line:
     )
     line = replace(a, step=step, seen=seen, locators=[], openers=_distinct([*a.openers, *b.openers]))
     line.doubt = a.doubt if a.needs_person else ""
-    for locator in filter(None, (_sound(locator, seen) for locator in (*a.locators, *b.locators))):
+    for locator in filter(None, (_sound(locator, line) for locator in (*a.locators, *b.locators))):
         missed = [sighting for sighting in seen if line.finds(sighting) is None]
         if not line.locators or any(replace(line, locators=[locator]).finds(sighting) for sighting in missed):
             line.locators.append(locator)
@@ -226,7 +226,7 @@ def merge(demonstrations: Sequence[Sequence[Line]], ends: Sequence[Sighting], ov
     gap = model[uses[0] : uses[1]]
     after = max(1, _common_start(gap, model[uses[-1] :]))
     before = _common_start(gap[after:][::-1], model[: uses[0]][::-1])
-    heads, rounds, joins, tails = ([] for _ in range(4))  # type: ignore[var-annotated]
+    heads, rounds, joins, tails = (list[Sequence[Line]]() for _ in range(4))
     for lines in demonstrations:
         spans = [(max(0, use - before), use + after) for use in first_uses(lines)]
         heads.append(lines[: spans[0][0] if spans else uses[0] - before])

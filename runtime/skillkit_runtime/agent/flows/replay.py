@@ -207,7 +207,8 @@ class Replay:
         ours = field.entered in ("", value, *self._typed) or field.password
         if not (ours or step.replace or is_search(field)):
             raise NeedsPerson(
-                f'The field "{field.label or step.target}" holds text that this run did not type. Finish or clear that draft first.'
+                f'The field "{field.label or step.target}" holds text that this run did not type. '
+                "Finish or clear that draft first."
             )
         self._typed.add(value)
 

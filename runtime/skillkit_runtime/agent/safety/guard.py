@@ -203,4 +203,4 @@ def _control(step: Step) -> str:
 
 
 def _unknown(entry: journal.Entry) -> str:
-    return f"It is not known whether this happened: {entry}. Look on the device, then run `skillkit resolve {entry.id}`."
+    return f"It is not known whether this happened: {entry}. Check the device, then `skillkit resolve {entry.id}`."

@@ -17,7 +17,9 @@ LibraryFolder = Annotated[
 DeviceName = Annotated[
     str | None,
     Option(
-        "--device", metavar="DEVICE", help="A serial, demo or browser:URL. Default: the one connected phone."
+        "--device",
+        metavar="DEVICE",
+        help="A serial, demo, browser:URL or world:DIR. Default: the one connected phone.",
     ),
 ]
 ModelName = Annotated[

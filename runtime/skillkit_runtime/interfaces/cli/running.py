@@ -31,7 +31,8 @@ def result_in_words(result: Result) -> str:
         "" if not result.model_calls else ", cost unknown" if result.cost is None else f", ${result.cost:.4f}"
     )
     lines = [
-        f"{result.status.capitalize()}: {result.steps} steps, {result.model_calls} model calls{cost}, {result.seconds:.1f} s",
+        f"{result.status.capitalize()}: {result.steps} steps, {result.model_calls} model calls{cost}, "
+        f"{result.seconds:.1f} s",
         result.reason,
         result.answer and f"Answer: {result.answer}",
         result.commits
@@ -149,7 +150,7 @@ def teach(
 
 @commands.command("eval")
 def evaluate(
-    suite: Annotated[str, Argument(help="demo or miniwob.")],
+    suite: Annotated[str, Argument(help="demo, miniwob or world:DIR.")],
     tasks: Annotated[str, Option(metavar="A,B", help="Default: all.")] = "",
     seeds: Annotated[int, Option(min=1, help="Episodes for each task.")] = 5,
     first_seed: int = 1000,

@@ -15,8 +15,9 @@ from skillkit.skill.skill import Skill
 from skillkit.slots import Values
 from skillkit.ui.action import Action
 from skillkit.ui.screen import Screen
+from skillkit_runtime.agent.attempt import why_no_replay
 from skillkit_runtime.agent.choosing import NO_MODEL, starter_skills
-from skillkit_runtime.agent.hosting import HostSession, Unproven, Verb, why_no_replay
+from skillkit_runtime.agent.hosting import HostSession, Unproven, Verb
 from skillkit_runtime.agent.loop import run_task
 from skillkit_runtime.agent.moves import Move
 from skillkit_runtime.agent.person import Person, agrees
