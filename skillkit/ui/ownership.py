@@ -11,6 +11,7 @@ from skillkit.ui.screen import Screen
 WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
 
 _LONGEST_LABEL_WORDS = 8
+_SHORT_CODE = re.compile(r"\d\d?|[A-Z]{2,3}")
 _MENU_IDS = re.compile(r"^android:id/title$|:id/(design_menu_item_text|navigation_bar_item_\w+_label_view)$")
 # Ordinary on a phone, but not in the dictionary.
 _APP_WORDS = frozenset(
@@ -33,9 +34,9 @@ def ordinary(word: str) -> bool:
 
 
 def plain(text: str) -> bool:
-    """Whether it holds nothing but everyday words and small numbers."""
+    """Whether it holds nothing but everyday words, small numbers and the like of SMS."""
     words = WORD.findall(re.sub(r"['’](t|s|re|ll|ve)\b", "", text))
-    return all(ordinary(word) or (word.isdigit() and len(word) < 3) for word in words)
+    return all(ordinary(word) or _SHORT_CODE.fullmatch(word) for word in words)
 
 
 def in_menu(screen: Screen, element: Element) -> bool:
@@ -54,27 +55,25 @@ def _menu_like(rows: Sequence[Element]) -> bool:
 
 
 def _is_label(screen: Screen, element: Element, text: str, tapped: Collection[str]) -> bool:
-    if screen.is_launcher:
-        return element.tappable or bool(
-            element.parent and element.parent.tappable and len(element.parent.texts) == 1
-        )
+    if screen.is_launcher and (element.tappable or (element.parent and element.parent.texts == (text,))):
+        return True
     row = screen.rows.around(element)
     control = element.role in ("button", "field", "switch") or (
         element.tappable and text == element.description
     )
     short = len(WORD.findall(text)) <= _LONGEST_LABEL_WORDS
+    # An app may name itself: About Firefox.
+    everyday = plain(" ".join(word for word in text.split() if word.lower() not in screen.package.split(".")))
     if row is None:
         return (control and short) or (
-            plain(text) and (short or screen.dialog is not None or text[-1] == "?")
+            everyday and (short or bool(screen.dialog or element.checkable) or text[-1] == "?")
         )
     rows = screen.rows.beside(row)
     if element.tappable and element is not row and control:
-        return (short and plain(text)) or sum(text in part.own_texts for r in rows for part in r.walk()) > 1
+        return (short and everyday) or sum(text in part.own_texts for r in rows for part in r.walk()) > 1
     if in_menu(screen, element):
-        return element.id != "summary" and (
-            plain(text) or (text in tapped and not re.search(r"[\d@_]", text))
-        )
-    return text in tapped and plain(text) and _menu_like(rows)
+        return element.id != "summary" and (everyday or (text in tapped and not re.search(r"[\d@_]", text)))
+    return text in tapped and everyday and _menu_like(rows)
 
 
 def sort_texts(screens: Iterable[Screen], tapped: Collection[str]) -> tuple[set[str], set[str], set[str]]:

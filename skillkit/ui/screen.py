@@ -176,7 +176,8 @@ class Screen:
 
     def is_backdrop(self, element: Element) -> bool:
         """Whether it is so large, like a canvas or a web view, that it does not tell what a tap on it means."""
-        return element.bounds.area > self.bounds.area / 2
+        # A dump of a menu may hold nothing but the menu.
+        return element.bounds.area > self.bounds.area / 2 and element.bounds.height > self.width / 3
 
     def scroller_at(self, x: float, y: float) -> Element | None:
         """The innermost area that a drag from there would scroll."""

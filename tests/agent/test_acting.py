@@ -245,3 +245,14 @@ def test_traces_are_private_and_pruned(demo, skills):
     prune(keep=1)
     assert trace_folders() == traces[-1:]
     assert len(list(home("cases", "set-brightness").iterdir())) == 3
+
+
+def test_a_value_that_the_model_made_up_is_asked_for_instead(demo, skills):
+    model = Turns()
+    arguments = [
+        {"name": name, "value": value}
+        for name, value in (("to", "boss@example.com"), ("subject", "Hi"), ("body", "Hi"))
+    ]
+    model.pick = lambda prompt: {"skill": "send-email", "arguments": arguments}
+    result = run(demo, skills, "Email my boss to say Hi", model, starters=True)
+    assert (result.steps, "What is the to for send-email?" in result.reason) == (0, True)

@@ -68,6 +68,7 @@ def test_ok_means_what_the_dialog_asks_and_an_icon_what_its_id_says():
     assert risk_of_tapping(screen(text("Delete 3 photos?"), button("OK")), "OK") == "irreversible"
     assert risk_of_tapping(screen(text("Choose a colour"), button("OK")), "OK") == "harmless"
     assert risk_of_tapping(screen(button("", id="btnSend")), "btnSend") == "irreversible"
+    assert risk_of_tapping(screen(button("SMS", id="thread_send_message")), "SMS") == "irreversible"
     assert risk_of_tapping(screen(button("", id="fab")), "fab") == "unknown"
 
 

@@ -222,3 +222,16 @@ def test_a_person_teaches_by_touch_and_says_which_steps_are_irreversible(demo, s
         "succeeded",
         demo.changes(),
     )
+
+
+def test_a_tap_whose_effect_the_tree_does_not_show_is_kept():
+    camera = screen(button("Flip"), button("Shutter"))
+    assert steps(shown("Take a selfie", (camera, "Flip"), (camera, "Shutter"), end=camera)) == [
+        "tap flip",
+        "tap shutter",
+    ]
+
+
+def test_a_name_that_is_also_a_word_is_still_an_argument():
+    people = screen(rows(["Jack"], ["Rose"], ["Mark"]))
+    assert steps(shown("Open Jack", (people, "Jack"))) == ["tap name (scrolling down)"]

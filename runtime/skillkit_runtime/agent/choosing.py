@@ -22,6 +22,7 @@ from skillkit_runtime.agent.run import Setup
 from skillkit_runtime.models.base import Message, Model
 
 NO_MODEL = "No model is set: give --model, or set SKILLKIT_MODEL."
+_TIME_OR_NUMBER = re.compile(r"\d{1,4}([:.]\d\d?)?( ?[ap]m)?", re.IGNORECASE)
 _DEMO_PACKAGES = "org.skillkit.demo."
 
 
@@ -66,10 +67,6 @@ class Draft(Documents):
 
 def slug(text: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", text.lower())[:6])[:56].strip("-") or "task"
-
-
-def _values(arguments: list[Argument]) -> dict[str, Value]:
-    return {slug(argument.name).replace("-", "_"): argument.items or argument.value for argument in arguments}
 
 
 class Chooser:
@@ -140,7 +137,9 @@ class Chooser:
         skill = self._shortlist.get(pick.skill)
         if skill is None:
             return None
-        offered = {a.name: a.items or a.value for a in pick.arguments if a.items or a.value}
+        offered = {
+            name: value for name, value in self._grounded(pick.arguments, skill).items() if value != ""
+        }
         if not offered.keys() | self._given.keys() <= skill.metadata.properties.keys():
             return None
         try:
@@ -161,7 +160,7 @@ class Chooser:
         draft, _ = model.ask([Message("system", render("drafting")), Message("user", request)], Draft)
         offered = {
             name: value
-            for name, value in _values(draft.arguments).items()
+            for name, value in self._grounded(draft.arguments).items()
             if value not in self._given.values()
         } | dict(self._given)
         metadata = Metadata(
@@ -178,6 +177,24 @@ class Chooser:
         draft.write_with(tools)
         said = {name: value for name, value in offered.items() if value != ""}
         return self._reworded(tools.skill, said, new=True)
+
+    def _grounded(self, arguments: list[Argument], skill: Skill | None = None) -> dict[str, Value]:
+        """Without the values that the model made up. It may only respell a time, a number or a listed choice."""
+        schemas, said = skill.metadata.properties if skill else {}, slots.tidy(self._instruction).casefold()
+        values: dict[str, Value] = {}
+        for argument in arguments:
+            name = argument.name if skill else slug(argument.name).replace("-", "_")
+            schema = schemas.get(name, {})
+            respelled = bool(skill) and (
+                "enum" in schema
+                or schema.get("type") == "boolean"
+                or _TIME_OR_NUMBER.fullmatch(argument.value)
+            )
+            if respelled or all(
+                slots.tidy(text).casefold() in said for text in argument.items or [argument.value]
+            ):
+                values[name] = argument.items or argument.value
+        return values
 
     def _reworded(self, skill: Skill, said: Values, *, new: bool = False) -> Choice:
         values = self._completed(skill, said)

@@ -128,6 +128,8 @@ def keep_shown(
             apps=[labels.get(p) or _app_name(p) for p in compiled.packages]
         )
     public = [*compiled.words, *labels.values(), (name or "").replace("-", " ")]
+    if all(step.by != "host" for step in first.steps):
+        public += skill.metadata.phrasings  # The user wrote them in order to teach them.
     privacy = privacy_of(first.instruction, first.args, [run.episodes[-1] for run in runs], public)
     skill = Keeper(library, first, stored, lambda: privacy, gate).keep(skill, "Teach", cause, proven=True)
     for run in runs:

@@ -37,3 +37,8 @@ def mentions(text: str, meaning: Meaning) -> bool:
         in spaced
         for entry in _entries(meaning)
     )
+
+
+def unquoted(instruction: str) -> str:
+    """Quoted words are a value, and say nothing about the task."""
+    return re.sub(r"""["].*?["]|“.*?”|(?<!\w)'.*?'(?!\w)""", " ", instruction)

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from skillkit.library.library import Library
 from skillkit.skill.changes import in_words
+from skillkit.skill.skill import Skill
 from skillkit.slots import Value, Values
 from skillkit_runtime.agent.choosing import Chooser
 from skillkit_runtime.agent.limits import Limits
@@ -61,18 +62,23 @@ class Agent:
         )
 
     def setup(self, *, yes: bool = False) -> Setup:
-        device, demo = self.connection.device, self.connection.demo
         return Setup(
-            device,
+            self.connection.device,
             self.library,
             self._model,
             self._person,
             self._limits,
             yes=yes,
-            throwaway=demo is not None,
+            throwaway=self.connection.throwaway,
             starters=self._starters,
+            gate=self._gate,
             progress=self._progress,
         )
+
+    def _gate(self, before: Skill, after: Skill) -> str:
+        from skillkit_runtime.worlds.rebuilt.gate import Gate  # Few runs edit a skill, so few need it.
+
+        return Gate(self.library, self._progress)(before, after)
 
     def run(self, instruction: str, args: Values | None = None, *, yes: bool = False) -> Result:
         """Do the task. `yes` allows its irreversible actions. Wrong input or set-up raises UsageError."""

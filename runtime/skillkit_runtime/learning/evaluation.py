@@ -54,7 +54,11 @@ def open_suite(name: str) -> Environment:
         from skillkit_runtime.devices.browser.miniwob import MiniWoB
 
         return MiniWoB()
-    raise UsageError(f"There is no suite named {name}. There are demo and miniwob.")
+    if name.startswith("world:"):
+        from skillkit_runtime.worlds.rebuilt.world import World
+
+        return World.load(name.removeprefix("world:"))
+    raise UsageError(f"There is no suite named {name}. There are demo, miniwob and world:DIR.")
 
 
 def episode(environment: Environment, setup: Setup, task: str, seed: int) -> Outcome:

@@ -1,6 +1,5 @@
 """What an episode did, without its detours: the raw material of a flow."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
@@ -13,7 +12,7 @@ from skillkit.ui.action import Action, Direction
 from skillkit.ui.element import Element
 from skillkit.ui.locator import Locator
 from skillkit.ui.screen import Screen
-from skillkit_runtime.agent.words import mentions, says
+from skillkit_runtime.agent.words import mentions, says, unquoted
 from skillkit_runtime.traces.trace import Episode, Step
 
 Item = TypeVar("Item")
@@ -93,14 +92,18 @@ def _supersedes(act: Act, earlier: Act) -> bool:
     return same_element(earlier.screen, earlier.target, act.screen) is act.target
 
 
-def _idle(act: Act) -> bool:
-    """A tap that did nothing. Where the tree does not show the target, it may not show the effect either."""
-    visible = act.target is not None and not act.step.irreversible and bool(act.target.texts)
-    return (
-        act.do in ("tap", "long_press")
-        and visible
-        and act.after.state == act.screen.state
-        and not _commits(act)
+def _idle(act: Act, then: Step | None) -> bool:
+    """A tap that missed. One on a live control may work unseen, as a shutter does, unless it had to be repeated."""
+    if act.do != "tap" or act.step.irreversible or act.step.handover or act.after.state != act.screen.state:
+        return False
+    dead = (
+        act.target is not None and bool(act.target.texts) and not (act.target.tappable and act.target.enabled)
+    )
+    return dead or (
+        then is not None
+        and str(then) == str(act.step)
+        and not then.changed_nothing
+        and then.after is not None
     )
 
 
@@ -148,7 +151,7 @@ def acts_of(episode: Episode, instruction: str) -> list[Act]:
         if act.do == "scroll":
             scrolled = step.action.direction
             continue
-        if _idle(act) and not step.handover:
+        if _idle(act, then):
             continue
         scrolled = None
         while act.do == "launch" and acts and (acts[-1].do == "key" and acts[-1].text in ("home", "recents")):
@@ -168,9 +171,7 @@ def _has_effect(act: Act) -> bool:
 
 
 def asks_question(instruction: str) -> bool:
-    return instruction.rstrip().endswith(("?", "？")) or mentions(
-        re.sub('".*?"|“.*?”', "", instruction), "asking"
-    )
+    return instruction.rstrip().endswith(("?", "？")) or mentions(unquoted(instruction), "asking")
 
 
 def wants_answer(instruction: str, episode: Episode) -> bool:

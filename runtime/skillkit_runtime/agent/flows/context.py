@@ -6,7 +6,7 @@ from skillkit.slots import Value, Values
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.flows.lines import Sighting
-from skillkit_runtime.agent.words import mentions
+from skillkit_runtime.agent.words import mentions, unquoted
 
 
 class Context:
@@ -15,7 +15,8 @@ class Context:
         self.values: dict[str, Value] = dict(values)
         """The arguments, then also what has been read and the item in hand."""
         self.typed: set[str] = set()
-        self.judging = mentions(" ".join(slots.parts(slots.slotted(instruction, values))[::2]), "judging")
+        own_words = " ".join(slots.parts(slots.slotted(instruction, values))[::2])
+        self.judging = mentions(unquoted(own_words), "judging")
         """The instruction says cheapest, latest, tomorrow or the like."""
 
     def sighting(self, screen: Screen, element: Element | None = None) -> Sighting:

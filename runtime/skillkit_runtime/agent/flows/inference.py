@@ -111,7 +111,8 @@ def _chosen(
     row = screen.rows.around(target)
     inside = set((row or target).walk())
     rivals = {text for element in screen.elements if element not in inside for text in element.own_texts}
-    is_data = row is not None and target.role != "button" and not in_menu(screen, target)
+    in_list = row is not None and row.parent is not None and row.parent.role == "list"
+    is_data = row is not None and (in_list or target.role != "button") and not in_menu(screen, target)
 
     def named(texts: Sequence[str], *, own: bool) -> Iterator[Candidate]:
         for text in texts:

@@ -41,7 +41,9 @@ def trace_target(context: Context, act: Act, target: Element, line: Line, *, las
         locator.place and locator.label == ANYTHING
     ):
         return _offer_content(context, screen, target, line)
-    if unexplained and (last or target.toggle):
+    # A tap that leads to another page is the way there. One that does not may be an answer.
+    answers = last and (act.step.irreversible or not act.after.frame - screen.frame)
+    if unexplained and (answers or (target.toggle and act.do == "set")):
         line.doubt = f'Always choose "{target.label or target.id}" here?'
     return True
 

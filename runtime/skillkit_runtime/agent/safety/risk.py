@@ -29,13 +29,14 @@ def _tap_risk(screen: Screen, target: Element | None) -> Risk:
         return "harmless"
     labels = _labels(screen, target)
     worded = any(character.isalnum() for text in target.texts for character in text)
-    if not worded:
-        labels = [" ".join(id_words(part.id)) for part in target.owned]
+    if not worded or not screen.rows.around(target):
+        labels += [" ".join(id_words(part.id)) for part in target.owned]
     if any(says(label, "agreeing") for label in labels):
         # OK means whatever the question above it says.
-        labels += [
-            text for e in screen.elements if not (e.tappable or screen.rows.around(e)) for text in e.own_texts
-        ]
+        others = (
+            e for e in screen.elements if e.role not in ("button", "field") and not screen.rows.around(e)
+        )
+        labels += [text for element in others for text in element.own_texts]
     if any(mentions(label, "irreversible") for label in labels):
         return "irreversible"
     return "harmless" if worded and not screen.is_backdrop(target) else "unknown"

@@ -17,6 +17,7 @@ from skillkit_runtime.interfaces.cli import (
     safety,
     searching,
     sharing,
+    worlds,
 )
 from skillkit_runtime.interfaces.cli.output import complain
 
@@ -26,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (running, searching, runs, authoring, history, sharing, hosting, phones, safety):
+for module in (running, searching, runs, authoring, history, sharing, hosting, phones, safety, worlds):
     app.add_typer(module.commands)
 
 
