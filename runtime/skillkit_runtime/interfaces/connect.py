@@ -21,11 +21,13 @@ class Connection:
     device: Device
     demo: DemoPhone | None = None
     """The simulated phone behind `device`, where that is the demo phone."""
+    throwaway: bool = False
+    """The device's state ends with the connection."""
 
 
 @contextmanager
 def open_device(name: str | None, *, attended: bool) -> Iterator[Connection]:
-    """`demo`, `browser:URL`, a serial or HOST:PORT. None means the one connected phone."""
+    """`demo`, `browser:URL`, `world:DIR`, a serial or HOST:PORT. None means the one connected phone."""
     if name is not None and not name.strip():
         raise UsageError("--device is empty. Give a serial, demo or browser:URL, or leave the option out.")
     if name and name.startswith("browser:"):
@@ -33,6 +35,11 @@ def open_device(name: str | None, *, attended: bool) -> Iterator[Connection]:
 
         with closing(BrowserDevice(name.removeprefix("browser:"))) as browser:
             yield Connection(browser)
+        return
+    if name and name.startswith("world:"):
+        from skillkit_runtime.worlds.rebuilt.world import World
+
+        yield Connection(World.load(name.removeprefix("world:")), throwaway=True)
         return
 
     from skillkit_runtime.devices.android.adb import Server
@@ -51,4 +58,4 @@ def open_device(name: str | None, *, attended: bool) -> Iterator[Connection]:
         VirtualPhone(demo) as phone,
         AndroidDevice(phone.serial, server=Server(phone.port), private_name=DEMO) as device,
     ):
-        yield Connection(device, demo)
+        yield Connection(device, demo, throwaway=True)
