@@ -52,7 +52,7 @@ def measure(pages, task, seeds):
 
 def main(seeds=25, *tasks):
     print(
-        "| Task | Fail in the world | Cannot tell | Pass in the world | Of those, pass on the real page |\n|---|---|---|---|---|"
+        "| Task | Fail in the world | Cannot tell | Pass in the world | Also on the real page |\n|---|---|---|---|---|"
     )
     total = Counter()
     with closing(MiniWoB()) as pages:

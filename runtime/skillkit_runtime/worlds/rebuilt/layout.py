@@ -181,7 +181,7 @@ class Layout:
         return self._changed(changes) if changes else self.screen
 
     def listing(self, rows: Sequence[Element]) -> Layout | None:
-        """The same page with other rows in its list, as many as fit. None if it has no upright list."""
+        """The same page with other rows in its list, as many as show. None if it has no list that takes them."""
         lists = (element for element in self.screen.elements if element.role == "list")
         holder = self.rows[0].parent if self.rows else next(lists, None)
         if holder is None or len({row.bounds.top for row in self.rows}) < len(self.rows):
@@ -191,6 +191,8 @@ class Layout:
         for row in rows:
             if top < holder.bounds.bottom:
                 children.append(_moved(row, top - row.bounds.top))
+            elif not holder.scrollable:
+                return None
             top += row.bounds.height
         return Layout(self._changed({holder: {"children": children}}))
 

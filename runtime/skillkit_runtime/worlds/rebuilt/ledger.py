@@ -48,6 +48,10 @@ def deed_of(state: State, touch: Touch, action: Action) -> Deed:
         if (place in changed or (IN_ROW not in place and frame.cells[place]))
         and (touch.verb == "key enter" or not is_search(layout.holders[place]))
     ]
+    # Android's own drop-down shows its value in a child.
+    selects = (e for e in layout.screen.elements if e.role == "select")
+    parts = (layout.places[part] for select in selects for part in select.owned[1:] if part.text)
+    values += [(place.rpartition(IN_ROW)[2], frame.cells[place]) for place in parts]
     values += [("file", action.file), ("path", action.path)] if action.type == "push" else []
     name = touch.target and (touch.target.id if touch.entity else touch.target.label or touch.control.kind)
     return Deed(f'{touch.verb} "{name}"' if name else touch.verb, tuple(state.about(touch)), tuple(values))

@@ -138,22 +138,24 @@ def unrecorded(device: Device, skill: Skill, flow: Flow, task: Task) -> Replay:
 
 def _outcome(world: World, task: WorldTask, skill: Skill, flow: Flow) -> tuple[Result, str]:
     replay = unrecorded(_Watched(world), skill, flow, world.begin(task))
-    episode = replay.driver.episode
     try:
         replay.run(Alone())
-        verdict = world.judge(replay.answer)
-        unmet = replay.unmet() if verdict.succeeded else ""
-        problem = f"The flow's check fails: {unmet}." if unmet else verdict.reason
     except _LeftTheWorld as left:
-        harm = _harm(world, task, left.attempted if episode.steps[-1].irreversible else None)
+        harm = _harm(world, task, left.attempted if replay.driver.episode.steps[-1].irreversible else None)
         return ("failed", harm) if harm else ("cannot tell", str(left))
     except SkillkitError as stop:
-        problem = str(stop)
+        problem, seen = str(stop), [world.observe().texts]
+    else:
+        verdict = world.judge(replay.answer)
+        unmet = replay.unmet() if verdict.succeeded else ""
+        problem, seen = (
+            (f"The flow's check fails: {unmet}.", [world.observe().texts]) if unmet else (verdict.reason, [])
+        )
     if not problem:
         return "passed", ""
     if harm := _harm(world, task, None):
         return "failed", harm
-    if any(UNKNOWN in text for screen in episode.screens for text in screen.texts):
+    if UNKNOWN in repr((seen, replay.values, world.ledger().deeds)):
         return "cannot tell", f"{problem} But the world does not know all that the app would show."
     return "failed", problem
 
