@@ -1,6 +1,6 @@
 """Worlds from real recordings, app by app and with no model: reproduction, and each recording left out in turn.
 
-Usage: python -m benchmarks.world_recordings RECORDINGS [--verbose]
+Usage: python -m benchmarks.world_recordings RECORDINGS
 """
 
 import sys
@@ -10,7 +10,8 @@ from pathlib import Path
 from skillkit_runtime.traces.store import load_trace
 from skillkit_runtime.worlds.rebuilt.build import build
 from skillkit_runtime.worlds.rebuilt.kernel import Kernel
-from skillkit_runtime.worlds.rebuilt.verify import verify
+from skillkit_runtime.worlds.rebuilt.state import variant
+from skillkit_runtime.worlds.rebuilt.verify import replay, verify
 
 
 def apps(folder):
@@ -20,33 +21,46 @@ def apps(folder):
 
 def measure(name, traces):
     sources = verify(Kernel(build(traces)), traces)
-    tally, misses = Counter(traces=sources.traces, reproduced=sources.reproduced), [*sources.mismatches]
+    tally = Counter(traces=sources.traces, reproduced=sources.reproduced)
     for held_out in traces if name.startswith("droidtask") else []:
-        report = verify(Kernel(build([trace for trace in traces if trace is not held_out])), [held_out])
-        tally.update(report.steps.model_dump())
-        misses += [miss.model_copy(update={"trace": f"held out {miss.trace}"}) for miss in report.mismatches]
-    return tally, misses
+        model = build([trace for trace in traces if trace is not held_out])
+        pages = {known for page in model.pages.values() for known in page.variants}
+        unbroken = True
+        for step, miss in zip(held_out.steps, replay(Kernel(model), "", held_out.episodes[0]), strict=True):
+            kind = miss.kind if miss else "matched"
+            supported, matched = kind != "unsupported", kind in ("matched", "incomplete")
+            tally.update(steps=1, supported=supported, matched=matched, incomplete=kind == "incomplete")
+            tally.update(known=supported and variant(step.screen) in pages, unbroken=supported and unbroken)
+            tally.update(page=matched or (supported and "another page" not in miss.reason))
+            unbroken = unbroken and matched
+    return tally
+
+
+def share(part, whole):
+    return f"{part}/{whole} ({part / whole:.1%})" if whole else ""
 
 
 def row(name, tally):
-    supported = tally["matched"] + tally["mismatched"]
-    steps = supported + tally["unsupported"]
-    shares = [(tally["reproduced"], tally["traces"]), (supported, steps), (tally["matched"], supported)]
-    return f"| {name} | " + " | ".join(f"{a}/{b} ({a / b:.1%})" if b else "" for a, b in shares) + " |"
+    pairs = [
+        ("reproduced", "traces"),
+        ("supported", "steps"),
+        ("matched", "supported"),
+        ("page", "supported"),
+    ]
+    return f"| {name} | " + " | ".join(share(tally[part], tally[whole]) for part, whole in pairs) + " |"
 
 
-def main(folder, verbose=False):
-    print(
-        "| App | Source workflows reproduced | Held-out steps supported | Of those, matched |\n|---|---|---|---|"
-    )
+def main(folder):
+    print("| App | Source workflows reproduced | Held-out steps supported | Of those, matched | Right page |")
+    print("|---|---|---|---|---|")
     total = Counter()
     for name, traces in apps(folder):
-        tally, misses = measure(name, traces)
-        total += tally
+        total += (tally := measure(name, traces))
         print(row(name, tally), flush=True)
-        for miss in misses if verbose else []:
-            print(f"  {miss.trace} {miss.kind} {miss}", file=sys.stderr)
     print(row("All", total))
+    print(f"\nMatched with some text left unknown: {total['incomplete']}.")
+    print(f"Supported on a page that the other recordings show: {share(total['known'], total['steps'])}.")
+    print(f"Supported with no restart since step zero: {share(total['unbroken'], total['steps'])}.")
 
 
 if __name__ == "__main__":

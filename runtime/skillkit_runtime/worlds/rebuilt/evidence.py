@@ -102,26 +102,23 @@ def _rows(
 
 def _copies(cells: Cells, offers: Mapping[str, str], page: str) -> tuple[dict[str, str], dict[str, str]]:
     """The offered values that the cells show, and a template for each such cell."""
-    sources: list[str] = []
+    sources: dict[str, str] = {}
     copies = {}
     for place, text in cells.items():
-        found = {
-            name: value
-            for name, value in offers.items()
-            if value.strip()
-            and value in text
-            and name != f"{page} {place}"
-            and name[-1] != TICK
-            and slots.occurs(value, text)
-        }
-        if found and not place.endswith(TICK):
-            numbered = dict(zip(map(str, range(len(found))), found, strict=True))
-            parts = slots.parts(slots.slotted(text, {n: found[name] for n, name in numbered.items()}))
-            sources += [numbered[n] for n in dict.fromkeys(parts[1::2]) if numbered[n] not in sources]
-            copies[place] = "".join(
-                f"{{{sources.index(numbered[part])}}}" if n % 2 else slots.escape(part)
-                for n, part in enumerate(parts)
-            )
+        found = [
+            (name, value) for name, value in offers.items() if value in text and name != f"{page} {place}"
+        ]
+        found = [
+            (name, value) for name, value in found if value.strip() and TICK not in (name[-1], place[-1])
+        ]
+        whole = next((f"{{{n}}}" for n, (_, value) in enumerate(found) if value == text), None)
+        parts = slots.parts(
+            whole or slots.slotted(text, {str(n): value for n, (_, value) in enumerate(found)})
+        )
+        if len(parts) > 1:
+            numbers = (sources.setdefault(found[int(n)][0], str(len(sources))) for n in parts[1::2])
+            parts[1::2], parts[::2] = [f"{{{n}}}" for n in numbers], map(slots.escape, parts[::2])
+            copies[place] = "".join(parts)
     return {name: offers[name] for name in sources}, copies
 
 

@@ -4,6 +4,7 @@ Its workflows are played with the texts replaced and the world is built anew, so
 
 import re
 import secrets
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 
@@ -14,16 +15,19 @@ from skillkit.skill.flow import flattened
 from skillkit.skill.skill import Skill
 from skillkit.slots import Value
 from skillkit.ui.action import Action
-from skillkit.ui.element import MASK
-from skillkit.ui.ownership import sort_texts
+from skillkit.ui.element import MASK, Element
+from skillkit.ui.ownership import WORD, Tap, in_menu, plain, sort_texts
 from skillkit.ui.screen import Screen
 from skillkit_runtime.traces.trace import Episode, Step, Trace
 from skillkit_runtime.worlds.rebuilt.arguments import texts_of
 from skillkit_runtime.worlds.rebuilt.build import build
 from skillkit_runtime.worlds.rebuilt.kernel import Kernel
+from skillkit_runtime.worlds.rebuilt.layout import Layout, identity
 from skillkit_runtime.worlds.rebuilt.model import AppModel, Workflow
 from skillkit_runtime.worlds.rebuilt.renaming import made_up
 from skillkit_runtime.worlds.rebuilt.suite import as_case
+
+_SHORTEST_NAME = 3
 
 
 def _steps(kernel: Kernel, workflow: Workflow) -> Iterator[Step]:
@@ -61,16 +65,66 @@ def _disguise(labels: set[str], phrases: Iterable[str]) -> Callable[[str], str]:
     return disguised
 
 
-def _labels(workflows: Sequence[Workflow], played: Sequence[Sequence[Step]]) -> set[str]:
-    steps = [step for steps in played for step in steps]
-    tapped = {text for step in steps if step.target for text in step.target.texts}
-    labels = sort_texts(Episode(steps=steps).screens, tapped)[0]
-    given = [step.action.text for step in steps]
+def _personal(text: str) -> bool:
+    return any(map(str.isdigit, text)) or not plain(text)
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(WORD.findall(text))} "
+
+
+def _row_button(layout: Layout, element: Element) -> bool:
+    """Whether it is a button that other rows have too, such as Add to cart."""
+    alike = (
+        other for other in layout.screen.elements if other.role == "button" and other.label == element.label
+    )
+    return element.role == "button" and element.id != "" and len(list(alike)) > 2
+
+
+def _content(kernel: Kernel, workflows: Sequence[Workflow]) -> set[str]:
+    """What the world knows to be the user's: values, the rows of entities, and the texts on an entity's page."""
+    ways: dict[str, set[str]] = defaultdict(set)
+    for transition in kernel.model.transitions:
+        ways[transition.control.kind] |= {outcome.page for outcome in transition.outcomes}
+    content, screens = set[str](), list[Screen]()
+    shown_for: dict[str, set[tuple[str, ...]]] = defaultdict(set)
     for workflow in workflows:
-        given += [workflow.answer or ""]
-        given += [text for value in workflow.args.values() for text in texts_of(value)]
-    values = set(given)
-    return {label for label in labels if not any(slots.occurs(value, label) for value in values)}
+        content |= {workflow.answer or "", *(move.action.text for move in workflow.moves)}
+        content |= {text for value in workflow.args.values() for text in texts_of(value)}
+        for step in _steps(kernel, workflow):
+            screen, about = kernel.observe(), kernel.ledger().end[1:]
+            screens += [step.screen, screen]
+            for element in screen.elements if about else []:
+                if element.text and element.role != "button" and not in_menu(screen, element):
+                    shown_for[slots.tidy(element.text)].add(about)
+    for layout in map(Layout, dict.fromkeys(screens)):
+        for element in (e for e in layout.screen.elements if e.own_texts and layout.entity_at(e)):
+            # Everyday words in rows that lead to different pages are a menu of the app's own making.
+            rows = layout.screen.rows.beside(layout.screen.rows.around(element) or element)
+            is_menu = len(ways[layout.control(element).kind]) > 1 and not any(
+                map(_personal, map(identity, rows))
+            )
+            if not (is_menu or _row_button(layout, element)):
+                content.update(element.own_texts)
+    return content | {text for text, entities in shown_for.items() if len(entities) == 1}
+
+
+def _labels(steps: Sequence[Step], content: set[str]) -> set[str]:
+    """Stricter than the filter for skills, since a world holds every text and not only those that were used."""
+    taps = [
+        Tap(step.screen, step.target, step.after)
+        for step in steps
+        if step.action.type == "tap" and step.target
+    ]
+    tapped = {tap.target.label for tap in taps}
+    names = [_spaced(text) for text in content if len(text) >= _SHORTEST_NAME]
+    return {
+        label
+        for label in sort_texts(Episode(steps=list(steps)).screens, taps)[0] - content
+        if (label in tapped or plain(label))
+        and not re.search(r"[\d@]", label)
+        and not any(name in _spaced(label) for name in names)
+    }
 
 
 def _action(step: Step, disguised: Callable[[str], str]) -> Action:
@@ -89,9 +143,8 @@ def exported(model: AppModel, library: Library) -> AppModel:
     played = [list(_steps(kernel, workflow)) for workflow in workflows]
     if not played:
         raise UsageError("This world has no reproduced workflow, so there is nothing to export.")
-    disguised = _disguise(
-        _labels(workflows, played), {text for skill in skills for text in _published(skill)}
-    )
+    labels = _labels([step for steps in played for step in steps], _content(kernel, workflows))
+    disguised = _disguise(labels, {text for skill in skills for text in _published(skill)})
 
     def shown(screen: Screen) -> Screen:
         return Screen(screen.app_windows, screen.rotation).rewritten(disguised)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from skillkit.ui.action import Action
 from skillkit.ui.element import Element
@@ -193,7 +192,7 @@ class Kernel:
             return frame
         for before, verb, after in reversed(self._scrolled):
             if after is frame.layout and {verb, touch.verb} in _OPPOSITES and before.layout is not after:
-                return state.frame_for(before.layout, None) if before.page == frame.page else replace(before)
+                return state.frame_for(before.layout, None)
         leaves = touch.verb == "key back" or (
             touch.verb == "tap" and target and says(target.label, "leaving")
         )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from skillkit.ui.element import Element
 from skillkit.ui.ownership import WORD, in_menu, plain
+from skillkit.ui.widgets import widget_around
 from skillkit_runtime.worlds.rebuilt.evidence import Sighting
 from skillkit_runtime.worlds.rebuilt.layout import DESCRIPTION, IN_ROW, OPTION, SWITCH, TICK, Control
 from skillkit_runtime.worlds.rebuilt.model import Effect, Outcome, Transition
@@ -14,6 +15,7 @@ Key = tuple[str, str, Control]
 Guard = dict[str, list[str]]
 
 _LONGEST_MESSAGE_WORDS = 8
+_COMPARED = 20  # Keeps the build linear. Verification finds a clash with a later step.
 
 
 def _message(text: str) -> bool:
@@ -37,9 +39,9 @@ def _clash(one: Sighting, other: Sighting) -> bool:
         ticked = any(p.endswith(TICK) and p in written and cells[p] != rivals[p] for p in fixed)
         if ticked or (ours.rows == "kept") != (theirs.rows == "kept"):
             return True
-    texts = [
-        p for p in fixed if IN_ROW not in p and p[-1] != DESCRIPTION and p not in one.after.layout.inputs
-    ]
+    layout = one.after.layout
+    texts = [p for p in fixed if IN_ROW not in p and p[-1] != DESCRIPTION and p not in layout.inputs]
+    texts = [place for place in texts if not widget_around(layout.holders[place])]
     differing = [p for p in texts if cells[p] != rivals[p] and _message(cells[p]) and _message(rivals[p])]
     if not differing or written.intersection(differing):
         return bool(differing)
@@ -66,23 +68,21 @@ def _effects(group: Sequence[Sighting]) -> list[Effect]:
     return [merged[key] for key in sorted(merged)]
 
 
-def _grouped(seen: Sequence[Sighting], strict: bool) -> list[list[Sighting]]:
-    groups: list[dict[tuple[str, str], Sighting]] = []
-    members: list[list[Sighting]] = []
+def _grouped(seen: Sequence[Sighting], *, strict: bool) -> list[list[Sighting]]:
+    """One group for each outcome."""
+
+    def fits(sighting: Sighting, group: list[Sighting]) -> bool:
+        if strict and sighting.effect.view != group[0].effect.view:
+            return False
+        return not any(_clash(sighting, other) for other in group[:_COMPARED])
+
+    groups: list[list[Sighting]] = []
     for sighting in seen:
-        for group, found in zip(groups, members, strict=True):
-            apart = strict and sighting.effect.view != found[0].effect.view
-            if not apart and not any(_clash(sighting, other) for other in list(group.values())[:_COMPARED]):
-                break
+        if group := next((group for group in groups if fits(sighting, group)), None):
+            group.append(sighting)
         else:
-            groups.append(group := {})
-            members.append(found := [])
-        group[sighting.effect.source, sighting.effect.view] = sighting
-        found.append(sighting)
-    return members
-
-
-_COMPARED = 50
+            groups.append([sighting])
+    return groups
 
 
 def _outcomes(groups: Sequence[Sequence[Sighting]]) -> list[Outcome] | None:
@@ -157,7 +157,7 @@ def reconcile(sightings: Sequence[Sighting], strict: Collection[str]) -> list[Tr
     rebinding = {kind for kind, seen in kinds.items() if _rebinds(seen)}
     transitions = []
     for (page, verb, control), seen in sorted(controls.items()):
-        groups = _grouped(seen, any(s.effect.steps[0] in strict for s in seen))
+        groups = _grouped(seen, strict=any(s.effect.steps[0] in strict for s in seen))
         outcomes = _outcomes(groups)
         transitions.append(
             Transition(
