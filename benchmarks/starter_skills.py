@@ -1,6 +1,6 @@
 """Make the starter skills again: `teach` from three scripted demonstrations of each task on the demo phone.
 
-Usage: python benchmarks/starter_skills.py
+Usage: python -m benchmarks.starter_skills
 """
 
 import os
@@ -19,6 +19,14 @@ NAMES = {"interview-email": "send-interview-email"}
 DEMONSTRATIONS = 3
 
 
+def from_any_folder(trace):
+    """Even the shape of this machine's path would make the skill differ from one machine to the next."""
+    path, push = trace.args["file"], trace.steps[-1]
+    trace.args["file"] = name = f"./{Path(path).name}"
+    trace.instruction = trace.instruction.replace(path, name)
+    push.action = push.action.model_copy(update={"file": name})
+
+
 def taught(folder, tasks=None):
     """A library in `folder` with a skill for each demo task."""
     phone, library = DemoPhone(), Library(folder)
@@ -26,6 +34,8 @@ def taught(folder, tasks=None):
         traces = [demonstrate(phone, task, phone.reset(task, seed)) for seed in range(DEMONSTRATIONS)]
         if task == "interview-email":
             traces[-1].instruction = "Send interview email"  # Its candidate comes from --arg.
+        for trace in traces if task == "push-file" else ():
+            from_any_folder(trace)
         teach(library, traces, Nobody(), name=NAMES.get(task, task))
     return library
 

@@ -16,6 +16,7 @@ _LETTER = rf"[^\W_{_UNSPACED}]"
 # A hyphen, apostrophe, dot or colon inside a word or number does not end it: Ann-Marie, 7:30, a.b@c.
 _WORD_EDGE = rf"(?!(?<={_LETTER})[-'’.:@]?{_LETTER}|(?<={_LETTER}[-'’.:@]){_LETTER})"
 _LOST_IN_DUMPS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\U00010000-\U0010ffff]")
+_APART_BEFORE, _APART_AFTER = r"(?<!\S)", r"(?!\S)"
 _POSSESSIVE_OR_EXTENSION = r"(?=['’]s\b|\.[a-z][a-z0-9]{1,3}$)"
 
 
@@ -91,18 +92,20 @@ def occurs(value: str, text: str) -> bool:
 
 
 def fits(template: str, text: str, values: Values, *, any_case: bool = False) -> bool:
-    """Whether `text` is exactly the filled template, where `{*}` stands for any further words or none."""
-    pieces, text = (
-        [as_dumped(tidy(fill(piece, values))) for piece in template.split(ANYTHING)],
-        as_dumped(tidy(text)),
-    )
+    """Whether `text` is exactly the filled template. `{*}` is any further words or none.
+
+    So `{name} {*}` fits Kevin and Kevin Lee, but not Kevin's mum."""
+    filled = [fill(piece, values) for piece in template.split(ANYTHING)]
+    pieces, text = [as_dumped(tidy(piece)) for piece in filled], as_dumped(tidy(text))
     if any_case:
         pieces, text = [piece.casefold() for piece in pieces], text.casefold()
-    if len(pieces) == 1:
-        return text == pieces[0]
-    if not all(piece in text for piece in pieces):
-        return False
-    return re.fullmatch(".*".join(whole(piece) if piece else "" for piece in pieces), text) is not None
+    if len(pieces) == 1 or not all(piece in text for piece in pieces):
+        return [text] == pieces
+    pattern = ".*".join(
+        _APART_BEFORE * raw[:1].isspace() + whole(piece) + _APART_AFTER * raw[-1:].isspace() if piece else ""
+        for raw, piece in zip(filled, pieces, strict=True)
+    )
+    return re.fullmatch(pattern, text) is not None
 
 
 def extract(template: str, name: str, text: str, values: Values) -> str | None:

@@ -61,6 +61,8 @@ def diff(before: Files, after: Files) -> str:
 
 
 def check_in_words(check: Check) -> str:
+    if check.ticked:
+        return f"only {check.ticked} is ticked"
     if check.shows is not None:
         return f'the screen {"does not show" if check.absent else "shows"} "{check.shows}"'
     state = "there" if check.value is None else f'"{check.value}"'

@@ -12,7 +12,7 @@ from skillkit.ui.action import Direction, Key
 from skillkit.ui.locator import Locator
 
 Verb = Literal[
-    "launch", "tap", "long_press", "type", "set", "scroll", "swipe", "key", "read", "expect", "push", "pull",
+    "launch", "tap", "long_press", "type", "set", "scroll", "swipe", "key", "keypad", "read", "expect", "push", "pull",
     "repeat", "model", "handover",
 ]  # fmt: skip
 
@@ -25,6 +25,7 @@ _NEEDS: dict[Verb, tuple[str, ...]] = {
     "scroll": ("value",),
     "swipe": ("value",),
     "key": ("value",),
+    "keypad": ("value",),
     "read": ("target", "into"),
     "expect": ("checks",),
     "push": ("file", "path"),
@@ -49,13 +50,18 @@ class Check(_Part):
     """A locator that finds an element."""
     value: str | None = None
     """What the target holds or is set to."""
+    ticked: str | None = None
+    """An argument's slot. No checkbox is ticked but those that it names."""
     absent: bool = False
     """The text or target must not be there."""
 
     @model_validator(mode="after")
     def _one_subject(self) -> Self:
-        if (self.shows is None) == (self.target is None) or (self.value is not None and not self.target):
-            raise ValueError("a check needs either shows, or target with an optional value")
+        subjects = [self.shows, self.target, self.ticked]
+        if subjects.count(None) != 2 or (self.value is not None and not self.target):
+            raise ValueError("a check needs one of shows, ticked, or target with an optional value")
+        if self.ticked and not slots.is_slot(self.ticked):
+            raise ValueError("ticked must be one argument's slot, such as {files}")
         return self
 
 
@@ -80,6 +86,8 @@ class FlowStep(_Part):
     """Scroll this way until the target is found."""
     open: list[str] = []
     """Locators of menus, tabs or sections to open in turn until the target is found."""
+    more: str | None = None
+    """The locator of a list's Next button, to tap until the target is found."""
     replace: bool = False
     """Type over what the field already holds. Without it, such text is the user's draft and stops the run."""
     optional: bool = False
@@ -114,6 +122,7 @@ class FlowStep(_Part):
         words += [self.over and f"over {{{self.over}}}", self.into and f"into {{{self.into}}}"]
         words += [
             self.scroll and f"(scrolling {self.scroll})",
+            self.more and f"(paging with {self.more})",
             self.open and f"(opening {', '.join(self.open)})",
         ]
         words += [self.optional and "(optional)", self.irreversible and "(irreversible)"]
@@ -148,7 +157,7 @@ class Flow(_Part):
         return [*self.checks, *(check for step in flattened(self.steps) for check in step.checks)]
 
     def locator_names(self) -> set[str]:
-        named = [name for step in flattened(self.steps) for name in (step.target, *step.open)]
+        named = [name for step in flattened(self.steps) for name in (step.target, step.more, *step.open)]
         named += [check.target for check in self.all_checks()]
         named += [name for rule in self.interruptions for name in (rule.when, rule.tap)]
         return {name for name in named if name}
@@ -173,7 +182,7 @@ class Locators(_Part):
 def slots_used(step: FlowStep, locators: Locators) -> set[str]:
     """The slots that decide what one step does."""
     used = {name for template in (step.value, step.file, step.path) for name in slots.names(template or "")}
-    used = used.union(*map(locators.slots, (step.target, *step.open)))
+    used = used.union(*map(locators.slots, (step.target, step.more, *step.open)))
     return (used | ({step.over} if step.over else set())) - {step.into}
 
 
@@ -192,7 +201,10 @@ def problems(flow: Flow, locators: Locators, arguments: Sequence[str]) -> list[s
             found.append(f"a step overwrites the argument {{{step.into}}}")
         used |= needed
         known |= {step.into} if step.into else set()
-    ending = [flow.answer, *(text for check in flow.all_checks() for text in (check.shows, check.value))]
+    ending = [
+        flow.answer,
+        *(text for check in flow.all_checks() for text in (check.shows, check.value, check.ticked)),
+    ]
     unknown = {name for template in ending if template for name in slots.names(template)} - known
     found += [f"{{{name}}} is no argument and is never read" for name in sorted(unknown)]
     return found + [f"no step uses the argument {{{name}}}" for name in arguments if name not in used]

@@ -1,6 +1,7 @@
 """Reading and writing a skill's JSON and YAML files."""
 
 import json
+import re
 from typing import Any, TypeVar
 
 import yaml
@@ -79,4 +80,6 @@ def render(value: BaseModel, file: str) -> str:
             json.dumps(value.model_dump(mode="json", exclude_unset=True), indent=2, ensure_ascii=False) + "\n"
         )
     data = value.model_dump(mode="json", exclude_defaults=True)
-    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=1000)
+    # Unescaped, these three would be read back as line breaks.
+    readable = not re.search("[\x85\u2028\u2029]", json.dumps(data, ensure_ascii=False))
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=readable, width=1000)

@@ -1,12 +1,12 @@
 """The one filter between what a run saw and what git keeps."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from skillkit import slots
 from skillkit.skill.sensitive import find_sensitive
 from skillkit.slots import ANYTHING, Value, Values
-from skillkit.ui.ownership import WORD, ordinary, plain, sort_texts
+from skillkit.ui.ownership import WORD, Tap, ordinary, plain, sort_texts
 from skillkit.ui.screen import Screen
 
 OMITTED = "…"
@@ -40,15 +40,15 @@ class Privacy:
         self,
         instruction: str,
         values: Values,
-        screens: Iterable[Screen],
+        screens: Sequence[Screen],
         *,
-        tapped: Collection[str] = (),
+        taps: Sequence[Tap] = (),
         produced: Iterable[str] = (),
         approved: Iterable[str] = (),
     ) -> None:
         """`produced` is what the run typed or answered, and `approved` what is known to be public."""
         self.values = values
-        self.labels, content, self._in_rows = sort_texts(screens, tapped)
+        self.labels, content, self._in_rows = sort_texts(screens, taps)
         self.labels -= {text for text in self.labels if any(find_sensitive(text))}
         self.labels |= set(approved)
         self._label_words = {word for text in self.labels for word in _words(text)}
@@ -72,23 +72,27 @@ class Privacy:
         if not slots.names(template):
             asked_for = slots.occurs(text, self._instruction) and self.scrub(text) == text
             return template if text in self.labels or asked_for else None
-        return "".join(
-            f"{{{piece}}}" if i % 2 else self._beside_slot(piece, text, first=i == 0)
-            for i, piece in enumerate(slots.parts(template))
-        )
+        pieces = slots.parts(template)
+        kept = [
+            self._beside_slot(piece, text, n, len(pieces)) if n % 2 == 0 else f"{{{piece}}}"
+            for n, piece in enumerate(pieces)
+        ]
+        # With nothing between a value and other letters, the value may be only a part of a name: 王伟明.
+        return None if f"}}{ANYTHING}" in "".join(kept) or f"{ANYTHING}{{" in "".join(kept) else "".join(kept)
 
-    def _beside_slot(self, piece: str, text: str, *, first: bool) -> str:
-        """Keep `_CV.pdf` and `To: `, but not the surname after a first name."""
-        glued = " " not in piece
+    def _beside_slot(self, piece: str, text: str, position: int, count: int) -> str:
+        """Keep `_CV.pdf` and `To: `. Of a surname after a first name, keep the space."""
         notice = piece.islower() and len(piece.split()) <= _RUN and text not in self._in_rows
-        caption = notice or (first and len(piece.split()) <= _CAPTION_WORDS)
-        if (
-            not WORD.search(piece)
-            or text in self.labels
-            or ((glued or caption) and plain(piece) and not re.search(r"\d", piece))
-        ):
+        caption = position == 0 and len(piece.split()) <= _CAPTION_WORDS
+        everyday = (notice or caption or " " not in piece) and plain(piece) and not re.search(r"\d", piece)
+        words = list(WORD.finditer(piece))
+        if not words or everyday or text in self.labels:
             return slots.escape(piece)
-        return ANYTHING
+        before, after = (
+            piece[: words[0].start()] * (position > 0),
+            piece[words[-1].end() :] * (position < count - 1),
+        )
+        return slots.escape(before[:1]) + ANYTHING + slots.escape(after[-1:])
 
     def quotes_screen(self, text: str) -> bool:
         """Whether typed text holds a name or address from the screen, or looks personal."""

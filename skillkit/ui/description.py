@@ -27,7 +27,7 @@ def listed(elements: Sequence[Element]) -> list[Element]:
 
 def line(element: Element) -> str:
     """One element in words, such as `field To = "ann@example.com"` or `switch off Wi-Fi`."""
-    parts = element.owned if element.tappable else (element,)
+    parts = element.parts
     words = ["scrolls"] if element.scrollable else []
     if element.role in ("field", "progress") or element.role in SETTABLE:
         words.append("password" if element.password else element.role)

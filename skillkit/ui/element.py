@@ -131,6 +131,11 @@ class Element:
             ),
         )
 
+    @property
+    def parts(self) -> tuple[Element, ...]:
+        """What reads as this element: a control with all that it owns, and anything else alone."""
+        return self.owned if self.tappable else (self,)
+
     @cached_property
     def own_texts(self) -> tuple[str, ...]:
         """What this node says about itself. The value in a field or slider is not part of that."""
@@ -140,8 +145,7 @@ class Element:
     @cached_property
     def texts(self) -> tuple[str, ...]:
         """What a person reads on this element: for a control, the text of its parts as well."""
-        parts = self.owned if self.tappable else (self,)
-        return tuple(dict.fromkeys(text for part in parts for text in part.own_texts))
+        return tuple(dict.fromkeys(text for part in self.parts for text in part.own_texts))
 
     @property
     def label(self) -> str:

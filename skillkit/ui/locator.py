@@ -134,7 +134,7 @@ def _shared_id(holder: Element) -> str | None:
 
 def _with_label(base: Locator, screen: Screen, element: Element, values: Values, wording: Wording) -> Locator:
     holders = {text: part for part in reversed(element.owned) for text in part.own_texts}
-    own_id = element.id or next((part.id for part in element.owned if part.id), None)
+    own_id = element.id or next((part.id for part in element.parts if part.id), None)
     options = []
     for text in names_of(element):
         if template := wording(text):
@@ -230,13 +230,9 @@ class _Search:
         )
 
     def _id(self, element: Element) -> bool:
-        label = self.locator.label
+        label, parts = self.locator.label, element.parts
         if label and slots.names(label):
-            parts = [
-                part for part in element.owned if any(self._fits(label, text) for text in part.own_texts)
-            ]
-        else:
-            parts = list(element.owned)
+            parts = tuple(part for part in parts if any(self._fits(label, text) for text in part.own_texts))
         if not self.locator.id or all(part.id != self.locator.id for part in (element, *parts)):
             return False
         # The same id under another label may be another action: Play has become Pause.

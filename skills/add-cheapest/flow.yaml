@@ -8,3 +8,5 @@ steps:
   value: '{kind}'
 - do: model
   value: Make the choice that the task calls for here.
+checks:
+- target: snackbar_text

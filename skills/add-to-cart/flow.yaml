@@ -13,5 +13,8 @@ steps:
   - do: tap
     target: add_to_cart
     scroll: down
+  - do: expect
+    checks:
+    - shows: '{item} added'
 checks:
 - shows: '{item} added'

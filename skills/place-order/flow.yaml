@@ -11,17 +11,16 @@ steps:
 - do: type
   target: address
   value: '{address}'
-- do: tap
+- do: set
   target: delivery
-- do: tap
-  target: delivery_2
-  scroll: down
+  value: '{delivery}'
 - do: tap
   target: place_order
   irreversible: true
   checks:
   - target: address
     value: '{address}'
-  - shows: '{delivery}'
+  - target: delivery
+    value: '{delivery}'
 checks:
 - shows: Order placed

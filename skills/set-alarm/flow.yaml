@@ -13,3 +13,4 @@ steps:
 checks:
 - shows: '{time}'
 - shows: Alarm set for {time}
+- shows: Alarm set for {*}

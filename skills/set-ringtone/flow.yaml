@@ -5,12 +5,10 @@ steps:
   value: org.skillkit.demo.settings
 - do: tap
   target: sound
-- do: tap
+- do: set
   target: ringtone
-- do: tap
-  target: ringtone_2
-  scroll: down
+  value: '{ringtone}'
 checks:
-- target: ringtone_2
-  absent: true
-- shows: Sound
+- shows: '{ringtone}'
+- target: ringtone
+  value: '{ringtone}'

@@ -10,5 +10,4 @@ steps:
   value: '{state}'
   scroll: down
 checks:
-- target: setting
-  value: '{state}'
+- ticked: '{setting}'

@@ -254,5 +254,5 @@ def test_a_value_that_the_model_made_up_is_asked_for_instead(demo, skills):
         for name, value in (("to", "boss@example.com"), ("subject", "Hi"), ("body", "Hi"))
     ]
     model.pick = lambda prompt: {"skill": "send-email", "arguments": arguments}
-    result = run(demo, skills, "Email my boss to say Hi", model, starters=True)
+    result = run(demo, skills, "Send my boss an email with Hi as subject and text", model, starters=True)
     assert (result.steps, "What is the to for send-email?" in result.reason) == (0, True)

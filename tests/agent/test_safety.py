@@ -2,6 +2,7 @@
 
 import pytest
 
+from skillkit.errors import UsageError
 from skillkit.ui.action import Action
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.agent.safety import journal, secrets
@@ -130,8 +131,7 @@ def test_no_second_email_when_the_critic_wrongly_fails_a_sent_one(demo, skills):
     result = run(demo, skills, KEVIN, model)
     assert (result.status, result.attempts, len(demo.state.sent)) == ("stopped", 2, 1)
     assert 'tap "Send" (IRREVERSIBLE, and it happened' in model.asked("act")[-1]
-    assert "This has happened and cannot be undone" in result.reason
-    assert journal.unresolved() == []
+    assert "skillkit resolve" in result.reason
 
 
 def test_one_attempt_cannot_send_a_reworded_copy_but_may_write_to_someone_else(demo, skills):
@@ -141,7 +141,10 @@ def test_one_attempt_cannot_send_a_reworded_copy_but_may_write_to_someone_else(d
         *compose("c@d.example", "Hi"),
         *compose("a@b.example", "Hello"),
     )
-    assert run(demo, skills, "Write to both", model).status == "stopped"
+    assert (
+        run(demo, skills, "Write to both", model, args={"to": ["a@b.example", "c@d.example"]}).status
+        == "stopped"
+    )
     assert [email.to for email in demo.state.sent] == ["c@d.example", "a@b.example"]
 
 
@@ -150,7 +153,15 @@ def test_two_deletions_with_their_dialogs_are_two_effects(demo, skills):
         return lambda p: [tap(p, email.subject)], lambda p: [tap(p, "Delete")], lambda p: [tap(p, "Delete")]
 
     first, second, *rest = demo.state.inbox
-    run(demo, skills, "Delete two", Turns(launch("Mail"), *delete(first), *delete(second)), limits=ONCE)
+    subjects = {"subjects": [first.subject, second.subject]}
+    run(
+        demo,
+        skills,
+        "Delete two",
+        Turns(launch("Mail"), *delete(first), *delete(second)),
+        args=subjects,
+        limits=ONCE,
+    )
     assert demo.state.inbox == rest
 
 
@@ -233,3 +244,17 @@ def test_a_replay_stays_within_its_skills_apps(demo, skills):
     result = run(demo, skills, KEVIN)
     assert "not one of the skill's apps" in result.reason
     assert demo.observe().package == "org.skillkit.demo.files"
+
+
+def test_a_no_at_the_dialog_leaves_nothing_to_resolve(demo, skills):
+    instruction = f'Delete the email "{demo.state.inbox[0].subject}"'
+    result = run(demo, skills, instruction, yes=False, starters=True, person=Answers("yes", "no"))
+    assert (result.status, demo.changes(), journal.unresolved()) == ("stopped", [], [])
+
+
+def test_a_task_that_holds_a_secret_is_refused_and_a_number_like_it_is_not(demo, skills, monkeypatch):
+    monkeypatch.setenv("SKILLKIT_SECRET_PIN", "2580")
+    with pytest.raises(UsageError, match="secret PIN"):
+        run(demo, skills, "Log in", Turns(), args={"code": "2580"})
+    run(demo, skills, 'Add a contact named "Al" with the number 555258012', starters=True)
+    assert demo.changes() == ["Added to contacts: Al, 555258012"]

@@ -81,7 +81,7 @@ def test_when_only_the_critic_would_call_it_done_the_flows_checks_stand(skills, 
     model.criticise = lambda prompt: {"succeeded": True, "evidence": ["On its way"]}
     phone = Reworded()
     result = run(phone, skills, KEVIN, model)
-    assert (result.status, len(phone.state.sent), skills.get(skill.id)) == ("failed", 1, skill)
+    assert (result.status, len(phone.state.sent), skills.get(skill.id)) == ("stopped", 1, skill)
 
 
 def test_composed_text_stays_a_model_step_and_the_rest_replays(demo, skills):

@@ -51,7 +51,7 @@ def test_a_first_name_picks_its_row_and_the_surname_is_not_kept():
     [[locator]] = [
         found for name, found in compiled.locators.locators.items() if name == compiled.flow.steps[1].target
     ]
-    assert locator.label == "{name}{*}"
+    assert locator.label == "{name} {*}"
     assert locator.find(PEOPLE, {"name": "Maria"}).label == "Maria Ito"
 
 
@@ -135,7 +135,7 @@ def test_a_list_becomes_a_repeat_of_any_length(demo, skills):
     trace = demonstrations("add-to-cart", 1)[0]
     trace.args = {}
     skill = teach(skills, [trace], Nobody()).skill
-    assert [step.do for step in flattened(skill.flow.steps)] == ["launch", "repeat", "type", "tap"]
+    assert [step.do for step in flattened(skill.flow.steps)] == ["launch", "repeat", "type", "tap", "expect"]
     wanted = [product for product in demo.state.catalogue if product not in demo.state.cart][:1]
     assert run(demo, skills, f'Add "{wanted[0].name}" to the cart').status == "succeeded"
     assert demo.changes() == [f"Added to cart: {wanted[0]}"]

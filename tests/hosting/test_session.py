@@ -6,6 +6,9 @@ from operator import methodcaller
 import pytest
 
 from skillkit import Library
+from skillkit.library.library import Change
+from skillkit.skill.metadata import Metadata
+from skillkit.skill.skill import Skill
 from skillkit_runtime.agent.person import Nobody
 from skillkit_runtime.agent.safety import journal, secrets
 from skillkit_runtime.agent.safety.barred import set_barred
@@ -149,19 +152,31 @@ def test_a_change_to_what_a_verified_skill_sends_waits_for_review(phone):
     assert Library.locate().get(skill) == before
 
 
-@pytest.mark.parametrize("trusted", [False, True])
-def test_a_step_that_a_host_adds_to_a_trusted_skill_waits_for_review(phone, trusted):
+def test_a_step_that_a_host_adds_to_a_verified_skill_waits_for_review(phone):
     library, task = Library.locate(), f"Open the contact {phone.state.contacts[0].name}"
     steps = [("launch", None, "Contacts"), ("tap", phone.state.contacts[0].name)]
     number = phone.state.contacts[0].phone
     skill = Host().start(task, steps).finish(number).data["skill"]
-    if trusted:
-        library.trust(library.get(skill))
+    before = library.get(skill)
     Host().start("Leave it", [("key", None, "back")] * 2).finish(failure="Only tidying.")
 
     again = Host().start(task, [("launch", None, "Clock"), *steps]).finish(number).data
 
-    assert again["commits"] and bool(again["branch"]) == trusted
+    assert again["branch"] and library.get(skill) == before
+
+
+@pytest.mark.parametrize("trusted", [False, True])
+def test_a_hosts_first_flow_for_a_trusted_skill_waits_for_review(phone, trusted):
+    library, contact = Library.locate(), phone.state.contacts[0]
+    metadata = Metadata(format=1, id="look", intent="Look", status="verified", phrasings=["Open my contacts"])
+    skill = Skill.new(metadata, "1. Open them.\n")
+    library.record(Change(None, skill, "Add look", "By hand.", "none", proven=True))
+    if trusted:
+        library.trust(skill)
+
+    result = Host().start("Open my contacts", [("launch", None, "Contacts")]).finish(contact.name).data
+
+    assert result["commits"] and bool(result["branch"]) == trusted
 
 
 def test_an_abandoned_send_blocks_its_repetition(phone):

@@ -50,7 +50,7 @@ def test_a_line_that_git_has_already_is_left_alone(privacy):
         ("Divorce papers", None),
         ("Call Priyanka", None),
         ("Kevin_CV.pdf", "{name}_CV.pdf"),
-        ("Kevin Rose", "{name}{*}"),
+        ("Kevin Rose", "{name} {*}"),
         ("To: Kevin", "To: {name}"),
     ],
 )

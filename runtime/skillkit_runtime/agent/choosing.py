@@ -15,7 +15,7 @@ from skillkit.skill.metadata import Metadata
 from skillkit.skill.skill import PLAN, Skill
 from skillkit.skill.tools import SkillTools
 from skillkit.slots import Value, Values
-from skillkit_runtime.agent.flows.compiler import with_arguments
+from skillkit_runtime.agent.flows.signature import with_arguments
 from skillkit_runtime.agent.prompting import render
 from skillkit_runtime.agent.reviser import Documents
 from skillkit_runtime.agent.run import Setup

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from skillkit.slots import Values, tidy
 from skillkit_runtime.agent.prompting import render
-from skillkit_runtime.agent.words import says
+from skillkit_runtime.agent.words import demands_effect
 from skillkit_runtime.models.base import Message, Model
 from skillkit_runtime.traces.trace import Episode
 
@@ -84,9 +84,8 @@ def unproven(critique: Critique, observed: Observed, effect: int | None) -> str:
     screens = observed.screens
     if missing := [quote for quote in critique.evidence if not _quoted_in(quote, screens)]:
         return f'The evidence "{missing[0]}" is on no screen.'
-    verb = " ".join(observed.instruction.lower().removeprefix("please").split()[:1])
-    if effect is None and says(verb, "irreversible"):
-        return f'The task is to "{verb}", and no action did that.'
+    if effect is None and demands_effect(observed.instruction):
+        return "The task is to send, pay, delete or the like, and no action did that."
     if effect is not None:
         before, after = screens[effect : effect + 1], screens[effect + 1 :]
     elif observed.answer:

@@ -157,7 +157,7 @@ class Driver:
     def _clean(self, screen: Screen) -> Screen:
         screen = blanked(screen, self.barred)
         shown = (text for w in screen.windows for e in w.walk() for text in (e.text, e.description, e.hint))
-        return screen.rewritten(self.secrets.redact) if self.secrets.shown_in("\n".join(shown)) else screen
+        return screen.rewritten(self.secrets.redact) if self.secrets.named_in("\n".join(shown)) else screen
 
     def _reaction_time(self, step: Step | None) -> float:
         """How long an unchanged screen may still be the old one."""

@@ -45,7 +45,7 @@ class HostSession:
         if odd := [name for name in given if not name.isidentifier()]:
             raise UsageError(f"{odd[0]!r} cannot name an argument. Use letters, digits and _.")
         # A skill's trust is not lent to the host: whatever the instruction says, it may do something else.
-        self._run = run = Run(setup, instruction)
+        self._run = run = Run(setup, instruction, given)
         self._given, trace = given, run.trace
         self._match = Chooser(replace(setup, starters=False), trace.instruction, given).matched()
         trace.args = self._match.values if self._match else dict(given)
@@ -125,7 +125,7 @@ class HostSession:
 
     def abandon(self, reason: str) -> Result:
         """Nobody has vouched for what the irreversible actions did, so they stay in the journal."""
-        return self._run.finish("stopped", reason, outcome_seen=False)
+        return self._run.finish("stopped", reason)
 
     def _known_skill(self) -> Skill | None:
         """A doubtful value that no screen showed has swallowed words, so this was another task."""

@@ -19,13 +19,9 @@ def _behaviour(skill: Skill) -> object:
 
 
 def _stakes(flow: Flow) -> object:
-    """The checks, the flags, and what flows into the irreversible steps."""
-    inputs = [
-        (step.do, step.target, step.value, step.secret, step.irreversible, step.checks)
-        for step in flattened(flow.steps)
-        if step.irreversible is not None or step.do in ("type", "set", "read", "model", "expect")
-    ]
-    return flow.checks, flow.answer, inputs
+    """All of a flow but the ways in which it looks for its targets."""
+    looking = {"scroll", "open", "steps", "between"}
+    return flow.checks, flow.answer, [step.model_dump(exclude=looking) for step in flattened(flow.steps)]
 
 
 def _only_adds(before: Skill, after: Skill) -> bool:
@@ -38,7 +34,7 @@ def reason_to_wait(before: Skill, after: Skill, *, proven: bool) -> str:
     if not proven:
         return "No successful run has proved this edit."
     if before.flow and not (after.flow and _stakes(before.flow) == _stakes(after.flow)):
-        return "It changes checks, flags or the inputs of an irreversible step."
+        return "It changes the steps, their flags or the checks."
     return "" if _only_adds(before, after) else "It replaces locators that other phones may still need."
 
 

@@ -8,8 +8,9 @@ from skillkit.skill.tools import SkillTools
 from skillkit_runtime.agent.choosing import Choice
 from skillkit_runtime.agent.critic import Critique, Observed
 from skillkit_runtime.agent.flows.acts import stands_alone
-from skillkit_runtime.agent.flows.compiler import Demonstration, compile_flow, with_phrasing
+from skillkit_runtime.agent.flows.compiler import Demonstration, compile_flow
 from skillkit_runtime.agent.flows.repair import ModelHelper
+from skillkit_runtime.agent.flows.signature import with_phrasing
 from skillkit_runtime.agent.keeper import Keeper
 from skillkit_runtime.agent.reviser import revise
 from skillkit_runtime.agent.run import Run

@@ -13,7 +13,6 @@ from skillkit_runtime.agent.flows.repair import Misread
 from skillkit_runtime.agent.learner import Learner
 from skillkit_runtime.agent.person import Person, insist
 from skillkit_runtime.agent.run import Result, Run, Setup
-from skillkit_runtime.devices.base import DeviceLost
 from skillkit_runtime.models.base import Model
 
 
@@ -21,7 +20,7 @@ def run_task(
     setup: Setup, instruction: str, given: Values | None = None, checker: Checker | None = None
 ) -> Result:
     """Raises UsageError for wrong input or set-up. Every other ending is a Result."""
-    run = Run(setup, instruction)
+    run = Run(setup, instruction, given or {})
     try:
         chooser = Chooser(setup, run.trace.instruction, given or {})
         try:
@@ -31,12 +30,12 @@ def run_task(
     except NeedsPerson as stop:
         return run.finish("stopped", str(stop))
     except UsageError as error:
-        run.finish("failed", str(error), outcome_seen=False)
+        run.finish("failed", str(error))
         raise
     except SkillkitError as error:
-        return run.finish("failed", str(error), outcome_seen=not isinstance(error, DeviceLost))
+        return run.finish("failed", str(error))
     except KeyboardInterrupt:
-        return run.finish("stopped", "Interrupted.", outcome_seen=False)
+        return run.finish("stopped", "Interrupted.")
     if run.trace.skill:
         chooser.index.count_run(run.trace.skill, not failure)
     return run.finish("failed" if failure else "succeeded", failure)

@@ -9,12 +9,13 @@ from skillkit.errors import SkillkitError, UsageError
 from skillkit.library.library import Library
 from skillkit.skill.privacy import Privacy
 from skillkit.skill.skill import Skill
-from skillkit.slots import Value
+from skillkit.slots import Value, Values, as_text
 from skillkit_runtime.agent.driver import Driver
-from skillkit_runtime.agent.flows.compiler import privacy_of
+from skillkit_runtime.agent.flows.context import privacy_of
 from skillkit_runtime.agent.limits import Budget, Limits, MeteredModel
 from skillkit_runtime.agent.person import Nobody, Person
 from skillkit_runtime.agent.safety.guard import Guard
+from skillkit_runtime.agent.safety.secrets import Secrets
 from skillkit_runtime.devices.base import Device
 from skillkit_runtime.models.base import Model
 from skillkit_runtime.traces.store import TraceWriter, prune
@@ -63,9 +64,13 @@ class Result(BaseModel):
 
 
 class Run:
-    def __init__(self, setup: Setup, instruction: str) -> None:
+    def __init__(self, setup: Setup, instruction: str, given: Values) -> None:
         if not instruction.strip():
             raise UsageError("The instruction is empty.")
+        if name := Secrets(setup.person).named_in("\n".join([instruction, *map(as_text, given.values())])):
+            raise UsageError(
+                f"The task holds the value of the secret {name}. Leave it out: it is typed by name."
+            )
         device = setup.device
         self.setup = setup
         self.trace = Trace(
@@ -81,22 +86,16 @@ class Run:
         self.driver = Driver(
             device, TraceWriter(self.trace), self.guard, setup.person, self.budget, setup.progress
         )
-        self.trace.instruction = self.driver.secrets.redact(instruction)
 
     def privacy(self) -> Privacy:
         return privacy_of(
             self.trace.instruction, self.trace.args, self.trace.episodes, self.setup.device.apps()
         )
 
-    def finish(self, status: Status, reason: str = "", *, outcome_seen: bool = True) -> Result:
-        """Without `outcome_seen` the run was cut short, and its irreversible actions stay in the journal."""
+    def finish(self, status: Status, reason: str = "") -> Result:
         trace, usage = self.trace, self.budget.usage
-        if unknown := self.guard.close(outcome_seen=outcome_seen, succeeded=status == "succeeded"):
+        if unknown := self.guard.close(succeeded=status == "succeeded"):
             status, reason = "stopped", f"{reason} {unknown}"
-        elif status != "succeeded" and (
-            done := [str(step) for step in self.guard.happened if step.irreversible]
-        ):
-            reason += f" This has happened and cannot be undone: {'; '.join(done)}."
         trace.status, trace.reason, trace.usage, trace.seconds = (
             status,
             reason.strip(),

@@ -9,22 +9,20 @@ from skillkit.library.library import Library, checked_id
 from skillkit.skill.flow import flattened
 from skillkit.skill.metadata import Metadata
 from skillkit.skill.skill import PLAN, Skill
+from skillkit.ui.element import MASK
 from skillkit.ui.ownership import WORD, ordinary
 from skillkit_runtime.agent.attempt import why_no_replay
 from skillkit_runtime.agent.choosing import slug
-from skillkit_runtime.agent.flows.compiler import (
-    Compiled,
-    Demonstration,
-    compile_flow,
-    privacy_of,
-    with_phrasing,
-)
+from skillkit_runtime.agent.flows.acts import is_key
+from skillkit_runtime.agent.flows.compiler import Compiled, Demonstration, compile_flow
+from skillkit_runtime.agent.flows.context import privacy_of
 from skillkit_runtime.agent.flows.inference import phrasing
+from skillkit_runtime.agent.flows.signature import with_phrasing
 from skillkit_runtime.agent.keeper import Gate, Keeper
 from skillkit_runtime.agent.person import Person, agrees
 from skillkit_runtime.agent.safety.risk import risk_of
 from skillkit_runtime.traces.store import TraceWriter
-from skillkit_runtime.traces.trace import Trace
+from skillkit_runtime.traces.trace import Episode, Trace
 
 _FILLERS = frozenset(
     {"a", "an", "the", "my", "to", "for", "of", "on", "in", "at", "and", "with", "from", "is", "as", "it"}
@@ -38,6 +36,27 @@ class Taught:
     branch: str | None
     obstacle: str
     """Why it does not replay with no model, or nothing."""
+
+
+def _without_codes(episode: Episode) -> None:
+    """A code that was tapped into a password field is the person's to enter each time, and is kept nowhere."""
+    kept, entering = [], False
+    for step in episode.steps:
+        masked = any(
+            element.password or MASK[0] in element.text for element in (step.after or step.screen).elements
+        )
+        if is_key(step.screen, step.target) and (
+            entering or masked or any(e.password for e in step.screen.elements)
+        ):
+            entering = True
+        else:
+            kept.append(step.model_copy(update={"handover": "Enter your code."}) if entering else step)
+            entering = False
+    if entering:
+        raise UsageError(
+            "The demonstration ends with a code, which is never kept. Show one more step after it."
+        )
+    episode.steps = kept
 
 
 def classify(trace: Trace, person: Person) -> None:
@@ -143,6 +162,7 @@ def teach(library: Library, traces: Sequence[Trace], person: Person, *, name: st
             raise UsageError(
                 f"{trace.id} is no demonstration: it needs an instruction, and must not have failed."
             )
+        _without_codes(trace.episodes[-1])
         classify(trace, person)
     demonstrations = [Demonstration(trace.instruction, trace.args, trace.episodes[-1]) for trace in traces]
     compiled = compile_flow(demonstrations, lambda question: agrees(person, question))

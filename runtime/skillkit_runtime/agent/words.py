@@ -42,3 +42,8 @@ def mentions(text: str, meaning: Meaning) -> bool:
 def unquoted(instruction: str) -> str:
     """Quoted words are a value, and say nothing about the task."""
     return re.sub(r"""["].*?["]|“.*?”|(?<!\w)'.*?'(?!\w)""", " ", instruction)
+
+
+def demands_effect(instruction: str) -> bool:
+    """Whether it begins with a verb such as send, pay or call."""
+    return says(" ".join(instruction.lower().removeprefix("please").split()[:1]), "irreversible")

@@ -10,3 +10,5 @@ locators:
     - label
     - id
     - similar+path
+  snackbar_text:
+  - id: snackbar_text

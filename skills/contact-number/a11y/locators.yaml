@@ -20,5 +20,5 @@ locators:
     within: content_frame
     path: LinearLayout/FrameLayout/LinearLayout/TextView
     by:
-    - id+near
+    - id
     - label+near

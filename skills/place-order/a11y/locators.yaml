@@ -39,12 +39,6 @@ locators:
     by:
     - id
     - label+near
-  delivery_2:
-  - role: button
-    label: '{delivery}'
-    path: FrameLayout/ListView/CheckedTextView
-    by:
-    - label+path
   place_order:
   - role: button
     label: Place order

@@ -19,9 +19,3 @@ locators:
     by:
     - id+near
     - label+near
-  ringtone_2:
-  - role: button
-    label: '{ringtone}'
-    path: FrameLayout/ListView/CheckedTextView
-    by:
-    - label+path

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from typing import TypeVar
 
 from skillkit import slots
@@ -92,6 +92,14 @@ def _supersedes(act: Act, earlier: Act) -> bool:
     return same_element(earlier.screen, earlier.target, act.screen) is act.target
 
 
+def _picks_option(act: Act, earlier: Act) -> bool:
+    """Whether the two taps opened a drop-down and chose from it."""
+    if earlier.do != "tap" or earlier.target is None or earlier.target.role != "select":
+        return False
+    select = same_element(earlier.screen, earlier.target, act.after)
+    return select is not None and bool(act.label) and widgets.holds(select, act.label)
+
+
 def _idle(act: Act, then: Step | None) -> bool:
     """A tap that missed. One on a live control may work unseen, as a shutter does, unless it had to be repeated."""
     if act.do != "tap" or act.step.irreversible or act.step.handover or act.after.state != act.screen.state:
@@ -158,15 +166,17 @@ def acts_of(episode: Episode, instruction: str) -> list[Act]:
             acts.pop()
         if acts and not step.handover and _is_detour(acts[-1], act, instruction, later):
             scrolled = acts.pop().scrolled
+        elif acts and _picks_option(act, acts[-1]):
+            acts[-1] = replace(acts[-1], do="set", after=act.after, step=step, text=act.label)
         elif acts and _supersedes(act, acts[-1]):
             first = acts.pop()
             acts.append(replace(act, screen=first.screen, target=first.target, scrolled=first.scrolled))
         else:
             acts.append(act)
-    return _from_app_start(_without_dead_ends(acts, later))
+    return _from_app_start(_without_dead_ends(_with_keypads(acts), later))
 
 
-def _has_effect(act: Act) -> bool:
+def has_effect(act: Act) -> bool:
     return act.do in ("set", "push", "pull") or _commits(act)
 
 
@@ -176,7 +186,7 @@ def asks_question(instruction: str) -> bool:
 
 def wants_answer(instruction: str, episode: Episode) -> bool:
     """A model may sum up any task when it is done, but only some tasks ask for something."""
-    return asks_question(instruction) or not any(map(_has_effect, acts_of(episode, instruction)))
+    return asks_question(instruction) or not any(map(has_effect, acts_of(episode, instruction)))
 
 
 def stands_alone(episodes: Sequence[Episode], instruction: str) -> bool:
@@ -187,9 +197,27 @@ def stands_alone(episodes: Sequence[Episode], instruction: str) -> bool:
         {act.screen.package: act.screen.page for act in reversed(acts) if act.do != "launch"}
         for acts in (before, last)
     ]
-    return not any(map(_has_effect, before)) and all(
+    return not any(map(has_effect, before)) and all(
         starts[0].get(app, page) == page for app, page in starts[1].items()
     )
+
+
+def is_key(screen: Screen, target: Element | None) -> bool:
+    """Whether it is one of a keypad's digits."""
+    digits = {e.label for e in screen.elements if e.tappable and e.label.isdecimal()}
+    return target is not None and target.label in digits and digits == set("0123456789")
+
+
+def _with_keypads(acts: Sequence[Act]) -> list[Act]:
+    """Digits tapped one after another are one entry."""
+    result: list[Act] = []
+    for keys, group in groupby(acts, lambda act: act.do == "tap" and is_key(act.screen, act.target)):
+        run = list(group)
+        entry = Act(
+            "keypad", run[0].screen, run[-1].after, run[-1].step, text="".join(act.label for act in run)
+        )
+        result += [entry] if keys else run
+    return result
 
 
 def _without_dead_ends(acts: list[Act], later: Sequence[str]) -> list[Act]:
@@ -199,12 +227,12 @@ def _without_dead_ends(acts: list[Act], later: Sequence[str]) -> list[Act]:
 
     def found_in(visit: Sequence[Act]) -> bool:
         return any(supplies(act.after, later) for act in visit if act.do != "type") and not any(
-            map(_has_effect, visit)
+            map(has_effect, visit)
         )
 
     def in_vain(visit: Sequence[Act]) -> bool:
         looked = all(
-            act.do in ("launch", "tap", "key") and not _has_effect(act) and not act.step.handover
+            act.do in ("launch", "tap", "key") and not has_effect(act) and not act.step.handover
             for act in visit
         )
         return looked and not found_in(visit)

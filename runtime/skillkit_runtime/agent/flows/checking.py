@@ -31,8 +31,20 @@ def _shows(template: str, text: str, values: Values) -> bool:
     return any(one and any(map(str.isdigit, one)) and same_value(one, other) for one, other in shown)
 
 
+def _beside(screen: Screen, box: Element) -> list[str]:
+    holder = screen.rows.around(box) or next((e for e in (box, *box.ancestors()) if e.texts), box)
+    return [text for part in holder.walk() for text in part.own_texts]
+
+
 def count(check: Check, locators: Locators, screen: Screen, values: Values) -> int:
     """How often the screen shows what the check is about. Text in a field does not count as shown."""
+    if check.ticked:
+        wanted = values[slots.names(check.ticked)[0]]
+        items = wanted if isinstance(wanted, list) else [slots.as_text(wanted)]
+        ticked = (e for e in screen.elements if e.checked and e.role == "checkbox")
+        return all(
+            any(slots.occurs(item, text) for item in items for text in _beside(screen, box)) for box in ticked
+        )
     if check.shows is not None:
         return sum(
             _shows(check.shows, text, values) for element in screen.elements for text in element.own_texts
@@ -45,7 +57,7 @@ def count(check: Check, locators: Locators, screen: Screen, values: Values) -> i
 
 def applies(check: Check, locators: Locators, values: Values) -> bool:
     """A check about an argument that was not given does not apply."""
-    templates = [check.shows or check.value or "", *locators.templates(check.target)]
+    templates = [check.shows or check.value or check.ticked or "", *locators.templates(check.target)]
     return all(name in values for template in templates for name in slots.names(template))
 
 
@@ -56,6 +68,8 @@ def failing(checks: Sequence[Check], locators: Locators, screen: Screen, values:
 
 
 def in_words(check: Check, values: Values) -> str:
+    if check.ticked:
+        return "something is ticked that the task does not name"
     shows, value = (
         text and slots.fill(text.replace(slots.ANYTHING, "…"), values) for text in (check.shows, check.value)
     )

@@ -1,12 +1,31 @@
 """What is known while one demonstration is traced."""
 
+from collections.abc import Iterable, Sequence
+
 from skillkit import slots
 from skillkit.skill.privacy import Privacy
 from skillkit.slots import Value, Values
 from skillkit.ui.element import Element
+from skillkit.ui.ownership import Tap
 from skillkit.ui.screen import Screen
+from skillkit_runtime.agent.flows.acts import produced, with_next
 from skillkit_runtime.agent.flows.lines import Sighting
 from skillkit_runtime.agent.words import mentions, unquoted
+from skillkit_runtime.traces.trace import Episode
+
+
+def privacy_of(
+    instruction: str, values: Values, episodes: Sequence[Episode], approved: Iterable[str] = ()
+) -> Privacy:
+    taps = [
+        Tap(step.screen, step.target, then.screen if then else episode.end)
+        for episode in episodes
+        for step, then in with_next(episode.steps)
+        if step.action.type == "tap" and step.target
+    ]
+    screens = [screen for episode in episodes for screen in episode.screens]
+    typed = [text for episode in episodes for text in produced(episode, "")]
+    return Privacy(instruction, values, screens, taps=taps, produced=typed, approved=approved)
 
 
 class Context:
@@ -15,8 +34,11 @@ class Context:
         self.values: dict[str, Value] = dict(values)
         """The arguments, then also what has been read and the item in hand."""
         self.typed: set[str] = set()
-        own_words = " ".join(slots.parts(slots.slotted(instruction, values))[::2])
-        self.judging = mentions(unquoted(own_words), "judging")
+        self.only_typed: set[str] = set()
+        """Arguments that went into a field. A control that shows the same text does so by chance."""
+        self.own_words = " ".join(slots.parts(slots.slotted(instruction, values))[::2])
+        """The instruction without its arguments."""
+        self.judging = mentions(unquoted(self.own_words), "judging")
         """The instruction says cheapest, latest, tomorrow or the like."""
 
     def sighting(self, screen: Screen, element: Element | None = None) -> Sighting:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import count
 
-from skillkit.errors import SkillkitError
-from skillkit.skill.flow import Flow, FlowStep, Locators
-from skillkit.slots import Values
+from skillkit.errors import NeedsPerson, SkillkitError
+from skillkit.skill.flow import Flow, FlowStep, Locators, flattened
+from skillkit.slots import ANYTHING, Values
 from skillkit.ui.description import line
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
+from skillkit.ui.traits import path_of
 from skillkit_runtime.agent.driver import Driver, Mark
 from skillkit_runtime.agent.flows.checking import matches
 from skillkit_runtime.agent.gestures import main_scroller
@@ -26,12 +28,25 @@ class Mismatch(SkillkitError):
     """The screen is not what the step expects."""
 
 
+def _row_text(screen: Screen, element: Element) -> str:
+    row = screen.rows.around(element) or element
+    return " | ".join(text for part in row.walk() for text in part.own_texts) or line(row)
+
+
 class Finder:
     def __init__(
-        self, driver: Driver, flow: Flow, locators: Locators, values: Values, allowed: Callable[[str], bool]
+        self,
+        driver: Driver,
+        flow: Flow,
+        locators: Locators,
+        values: Values,
+        allowed: Callable[[str], bool],
+        *,
+        own_flags: bool,
     ) -> None:
         self._driver, self._values, self._allowed = driver, values, allowed
         self.flow, self.locators = flow, locators
+        self._vouched = False if own_flags else None
 
     def usable(self, name: str, screen: Screen, *, touch: bool = True) -> list[Element]:
         """What the locator finds in the skill's own apps. One element must also be ready for a touch."""
@@ -53,48 +68,72 @@ class Finder:
         return bool(ready(self._driver.screen))
 
     def target_of(self, step: FlowStep) -> Element:
-        driver, name = self._driver, str(step.target)
-
-        def found(screen: Screen) -> list[Element]:
-            return self.usable(name, screen, touch=step.do != "read")
-
-        searched = None
-        # A second round is for a page that was still loading during the first.
-        while not found(driver.screen) and searched != driver.screen.page:
-            for _ in self._search(step):
-                if found(driver.screen):
-                    break
-            first_round, searched = searched is None, driver.screen.page
-            if self.wait_until(found) or not first_round:
-                break
-        if self._may_have_twin_below(step, found(driver.screen)):
-            self._scroll("down")
-            if not found(driver.screen):
-                self._scroll("up")
-        return self._the_one(name, found(driver.screen))
-
-    def _the_one(self, name: str, found: list[Element]) -> Element:
+        name = str(step.target)
+        found = self._look_for(step)
         if not found:
             raise Mismatch(f"nothing on the screen clearly fits {name}")
+        if not self.locators.slots(name):
+            if len(found) > 1:
+                raise Mismatch(f"{len(found)} elements fit {name} equally well")
+            return found[0]
+        shown = self._driver.screen
+        if len(found) == 1 and (scrolls := self._scrolls_to_be_sure(step, found[0])):
+            return self._among_all(step, scrolls)
         if len(found) == 1:
             return found[0]
-        if not self.locators.slots(name):
-            raise Mismatch(f"{len(found)} elements fit {name} equally well")
-        shown = self._driver.screen
-        rows = [shown.rows.around(element) or element for element in found]
-        options = [
-            " | ".join(text for part in row.walk() for text in part.own_texts) or line(row) for row in rows
-        ]
-        chosen = found[self._driver.person.choose(f"{len(found)} items fit. Which one is meant?", options)]
+        chosen = found[self._ask([_row_text(shown, element) for element in found])]
         return still_there(shown, chosen, self._driver.look())
 
-    def _may_have_twin_below(self, step: FlowStep, found: list[Element]) -> bool:
-        """A sorted list puts a namesake in the next row, which may be just out of sight."""
-        screen = self._driver.screen
-        picks = self.locators.slots(step.target)
-        row = screen.rows.around(found[0]) if picks and len(found) == 1 and step.scroll == "down" else None
+    def _look_for(self, step: FlowStep, row: str | None = None) -> list[Element]:
+        driver = self._driver
+
+        def found(screen: Screen) -> list[Element]:
+            elements = self.usable(str(step.target), screen, touch=step.do != "read")
+            return [element for element in elements if row in (None, _row_text(screen, element))]
+
+        # The second round is for a page that was still loading during the first.
+        for _ in range(2):
+            if found(driver.screen) or any(found(driver.screen) for _ in self._search(step)):
+                break
+            searched = driver.screen.page
+            if self.wait_until(found) or driver.screen.page == searched:
+                break
+        return found(driver.screen)
+
+    def _ask(self, rows: list[str]) -> int:
+        return self._driver.person.choose(f"{len(rows)} items fit. Which one is meant?", rows)
+
+    def _scrolls_to_be_sure(self, step: FlowStep, element: Element) -> int:
+        """A first name may fit anywhere in a list. A namesake is in the next row, perhaps just out of sight."""
+        row = self._driver.screen.rows.around(element) if step.scroll == "down" else None
         area = row and next((above for above in row.ancestors() if above.scrollable), None)
-        return bool(row and area and area.bounds.bottom - row.bounds.bottom < row.bounds.height)
+        if not (row and area):
+            return 0
+        if any(ANYTHING in text for text in self.locators.templates(step.target)):
+            return _MOST_SCROLLS
+        return area.bounds.bottom - row.bounds.bottom < row.bounds.height
+
+    def _among_all(self, step: FlowStep, scrolls: int) -> Element:
+        driver, name, rows = self._driver, str(step.target), list[str]()
+        for direction in ("down", "up")[: 2 if scrolls > 1 else 1]:
+            for moved in count():
+                here = [_row_text(driver.screen, e) for e in self.usable(name, driver.screen, touch=False)]
+                # A row at the edge shows only a part of its text.
+                rows += [
+                    text
+                    for n, text in enumerate(here)
+                    if text in here[:n] or not any(text in r or r in text for r in rows)
+                ]
+                self.dismiss()
+                if moved == scrolls or not self._scroll(direction):
+                    break
+        wanted = rows[self._ask(rows)] if len(set(rows)) > 1 else None
+        found = self._look_for(step, wanted)
+        if len(found) > 1 or len(rows) > len(set(rows)):
+            raise NeedsPerson(f"{len(rows)} items fit, and they look the same. Which one is meant?")
+        if not found:
+            raise Mismatch(f"{name} is no longer in the list")
+        return found[0]
 
     def _popup_button(self, screen: Screen) -> Element | None:
         if self._allowed(screen.package) or screen.package in _SYSTEM_DIALOGS:
@@ -131,24 +170,26 @@ class Finder:
             yield
 
     def _open_next(self, step: FlowStep, tried: set[tuple[str, ...]]) -> bool:
+        """Each menu or section is opened once. Next is tapped on each new page of the wanted kind of row."""
         screen = self._driver.screen
-        for name in step.open:
-            openers = self.usable(name, screen)
-            if len(openers) > 1 and self.locators.slots(name):
-                continue
-            for opener in openers:
-                # Next is worth another tap on each new page; a menu or a section is opened once.
-                pages = (
-                    len(openers) == 1
-                    and not self.locators.slots(name)
-                    and not any(map(str.isdigit, opener.label))
-                )
-                key = (name, opener.label, screen.state if pages else "")
-                if key not in tried:
-                    tried.add(key)
-                    with suppress(ActionRefused):
-                        self._driver.do(
-                            "tap", opener, "", Mark("flow", irreversible=False, note=f"open {name}")
-                        )
-                    return True
+        options = [(name, opener) for name in step.open for opener in self._openers(name, screen)]
+        paths = {locator.path for locator in self.locators.locators[str(step.target)]}
+        if step.more and any(path_of(element) in paths for element in screen.elements):
+            options += [(screen.state, pager) for pager in self._openers(step.more, screen)[:1]]
+        for occasion, opener in options:
+            if (occasion, opener.label) not in tried:
+                tried.add((occasion, opener.label))
+                with suppress(ActionRefused):
+                    self._driver.do(
+                        "tap", opener, "", Mark("flow", self._vouched, note=f"looking for {step.target}")
+                    )
+                return True
         return False
+
+    def _openers(self, name: str, screen: Screen) -> list[Element]:
+        """Never a control that a flagged step also finds."""
+        found = self.usable(name, screen)
+        flagged = (s.target for s in flattened(self.flow.steps) if s.irreversible and s.target)
+        known = (target for target in flagged if self.locators.slots(target) <= set(self._values))
+        barred = {element for target in known for element in self.usable(target, screen)}
+        return [] if len(found) > 1 and self.locators.slots(name) else [e for e in found if e not in barred]

@@ -14,6 +14,7 @@ from skillkit.ui.readings import same_value
 from skillkit.ui.screen import Screen
 from skillkit.ui.traits import id_words, kind_of, names_of, neighbours
 from skillkit_runtime.agent.flows.acts import Act
+from skillkit_runtime.agent.flows.lines import ITEM
 
 Candidate = tuple[list[re.Match[str]], str]
 """Where the instruction may hold a value, and a name for it."""
@@ -140,6 +141,8 @@ def _candidates(act: Act, instruction: str, others: Sequence[str]) -> Iterator[C
     if act.do in ("push", "pull"):
         yield _places(act.step.action.file, instruction), "file"
         yield _places(act.step.action.path.rpartition("/")[2], instruction), "name"
+    if act.do == "keypad":
+        yield _places(act.text, instruction), "number"
     if target is None:
         return
     if (act.do == "type" and not act.step.secret) or act.do == "set":
@@ -194,7 +197,7 @@ def infer(
             earlier = values[last_name]
             values[last_name] = [*(earlier if isinstance(earlier, list) else [str(earlier)]), text]
         else:
-            last_name = unused_name(span.name, values)
+            last_name = unused_name("item_name" if span.name == ITEM else span.name, values)
             values[last_name] = text
         last = span
     return values

@@ -35,6 +35,7 @@ class Line:
     seen: list[Sighting]
     locators: list[Locator] = field(default_factory=list)
     openers: list[Line] = field(default_factory=list)
+    pager: Line | None = None
     doubt: str = ""
     """A question. Unless a person says yes or a second demonstration agrees, the step goes to the model."""
     needs_person: bool = False
@@ -47,6 +48,10 @@ class Line:
     @property
     def picks(self) -> bool:
         return any(locator.picks for locator in self.locators)
+
+    @property
+    def label_slots(self) -> set[str]:
+        return {name for locator in self.locators for name in slots.names(locator.label or "")}
 
     def finds(self, sighting: Sighting) -> Element | None:
         usable = [
@@ -77,6 +82,24 @@ class Line:
             do="model", value=job, into=self.step.into, irreversible=self.step.irreversible or None
         )
         return Line(step, self.seen)
+
+
+def alike(a: Line, b: Line) -> bool:
+    """Whether two lines do the same thing, each with its own demonstration's values."""
+    if a.step.do == "model" or b.step.do == "model":
+        first, second = a.seen[0], b.seen[0]
+        return (
+            a.step.into == b.step.into
+            and first.screen.page == second.screen.page
+            and a.for_model().step.value == b.for_model().step.value
+        )
+    if any(getattr(a.step, name) != getattr(b.step, name) for name in ("do", "value", "secret", "into")):
+        return False
+    if a.label_slots or b.label_slots:
+        return bool(a.label_slots & b.label_slots)
+    if not a.locators or a.step.into or slots.names(a.step.value or ""):
+        return True
+    return a.finds(b.seen[0]) is b.seen[0].element or b.finds(a.seen[0]) is a.seen[0].element
 
 
 def locate(screen: Screen, element: Element, values: Values, wording: Callable[[str], str | None]) -> Locator:

@@ -6,14 +6,16 @@ from skillkit import slots
 from skillkit.skill.flow import FlowStep, flattened
 from skillkit.skill.privacy import Privacy
 from skillkit.skill.skill import Skill
+from skillkit.slots import ANYTHING
 from skillkit.ui.locator import Locator
-from skillkit_runtime.agent.flows.acts import Act, act_of
-from skillkit_runtime.agent.flows.assembly import Names
-from skillkit_runtime.agent.flows.compiler import popup_rule, privacy_of
-from skillkit_runtime.agent.flows.context import Context
+from skillkit_runtime.agent.flows.acts import Act, act_of, has_effect
+from skillkit_runtime.agent.flows.context import Context, privacy_of
 from skillkit_runtime.agent.flows.lines import locate
+from skillkit_runtime.agent.flows.names import Names
+from skillkit_runtime.agent.flows.popups import popup_rule
 from skillkit_runtime.agent.flows.reading import reading
 from skillkit_runtime.agent.flows.replay import Replay
+from skillkit_runtime.agent.flows.targets import is_choice
 from skillkit_runtime.agent.words import says
 from skillkit_runtime.traces.trace import Step
 
@@ -37,7 +39,9 @@ class Mender:
         learned = [self._lead_in(step, act, privacy) for act in (acts[:-1] if replaced else acts)]
         if replaced and step:
             learned.append(
-                acts[-1].do == step.do and self._alternative(step, self._locator(acts[-1], privacy))
+                acts[-1].do == step.do
+                and not self._is_other_choice(step, acts[-1])
+                and self._alternative(step, self._locator(acts[-1], privacy))
             )
         self._replay.finder.locators = self._names.locators
         return all(learned)
@@ -77,13 +81,22 @@ class Mender:
         if act.target is None or act.step.judged:
             return None
         locator = locate(act.screen, act.target, values, privacy.wording)
-        guessed = locator.label == slots.ANYTHING and not locator.picks and act.screen.rows.around(act.target)
+        guessed = locator.label == ANYTHING and not locator.picks and act.screen.rows.around(act.target)
         return locator if locator.find(act.screen, values) is act.target and not guessed else None
+
+    def _is_other_choice(self, step: FlowStep, act: Act) -> bool:
+        """Current is no new name for Savings. Before an irreversible step, only a person can tell the two apart."""
+        later = list(flattened(self._replay.finder.flow.steps))[self._replay.number(step) - 1 :]
+        if act.target is None or act.do == "type" or not any(other.irreversible for other in later):
+            return False
+        return not self._names.locators.slots(step.target) and is_choice(act.screen, act.target)
 
     def _alternative(self, step: FlowStep, locator: Locator | None) -> bool:
         """A new way to find the target must be chosen by the same arguments as the old."""
         known = self._names.locators.locators.get(step.target or "", [])
         if locator is None or not known or locator in known or _slots(locator) != _slots(known[0]):
+            return False
+        if locator.picks and ANYTHING in str(locator.label) and locator.label != known[0].label:
             return False
         self._names.extend(str(step.target), locator)
         return True
@@ -98,9 +111,12 @@ class Mender:
             return False
         number = self._replay.number(step)
         step = self._changed.get(number, step)
-        locator = self._locator(act, privacy) if act.do == "tap" and not act.step.irreversible else None
+        only_opens = (
+            act.do == "tap" and not has_effect(act) and act.target is not None and act.target.role != "field"
+        )
+        locator = self._locator(act, privacy) if only_opens else None
         if act.do == "scroll":
             self._changed[number] = step.model_copy(update={"scroll": step.scroll or act.text})
-        elif locator and act.target and act.target.role != "field":
+        elif locator:
             self._changed[number] = step.model_copy(update={"open": [*step.open, self._names.add([locator])]})
         return act.do == "scroll" or locator is not None

@@ -2,41 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
-from itertools import pairwise
 
 from skillkit import slots
-from skillkit.skill.flow import FlowStep
 from skillkit.ui import widgets
 from skillkit.ui.locator import Locator
-from skillkit_runtime.agent.flows.lines import ITEM, Line, Sighting
-
-
-def _label_slots(line: Line) -> set[str]:
-    return {name for locator in line.locators for name in slots.names(locator.label or "")}
-
-
-def alike(a: Line, b: Line) -> bool:
-    """Whether two lines do the same thing, each with its own demonstration's values."""
-    if a.step.do == "model" or b.step.do == "model":
-        first, second = a.seen[0], b.seen[0]
-        return (
-            a.step.into == b.step.into
-            and first.screen.page == second.screen.page
-            and a.for_model().step.value == b.for_model().step.value
-        )
-    if (a.step.do, a.step.value, a.step.secret, a.step.into) != (
-        b.step.do,
-        b.step.value,
-        b.step.secret,
-        b.step.into,
-    ):
-        return False
-    if _label_slots(a) or _label_slots(b):
-        return bool(_label_slots(a) & _label_slots(b))
-    if not a.locators or a.step.into or slots.names(a.step.value or ""):
-        return True
-    return a.finds(b.seen[0]) is b.seen[0].element or b.finds(a.seen[0]) is a.seen[0].element
+from skillkit_runtime.agent.flows.lines import Line, Sighting, alike
+from skillkit_runtime.agent.flows.openers import distinct, reveals
 
 
 def _sound(locator: Locator, line: Line) -> Locator | None:
@@ -62,7 +33,8 @@ def _joined(a: Line, b: Line) -> Line:
             "irreversible": True if True in flags else None if None in flags else False,
         }
     )
-    line = replace(a, step=step, seen=seen, locators=[], openers=_distinct([*a.openers, *b.openers]))
+    line = replace(a, step=step, seen=seen, locators=[], openers=distinct([*a.openers, *b.openers]))
+    line.pager = a.pager or b.pager
     line.doubt = a.doubt if a.needs_person else ""
     for locator in filter(None, (_sound(locator, line) for locator in (*a.locators, *b.locators))):
         missed = [sighting for sighting in seen if line.finds(sighting) is None]
@@ -70,48 +42,6 @@ def _joined(a: Line, b: Line) -> Line:
             line.locators.append(locator)
     lost = any(line.finds(sighting) is not sighting.element for sighting in seen) and not line.picks
     return replace(a.for_model(), seen=seen) if a.locators and (lost or not line.locators) else line
-
-
-def _distinct(lines: Sequence[Line]) -> list[Line]:
-    return [
-        line
-        for position, line in enumerate(lines)
-        if all(line.locators != other.locators for other in lines[:position])
-    ]
-
-
-def _reveals(opener: Line, line: Line) -> bool:
-    """Whether a tap did nothing but bring the next step's target into view."""
-    if opener.step.do != "tap" or opener.step.irreversible or not line.picks or _label_slots(opener):
-        return False
-    return all(line.finds(sighting) is None for sighting in opener.seen)
-
-
-def _numbered(line: Line) -> Line | None:
-    """A tap on Section 2, as a tap on each section."""
-    locator, sighting = line.locators[0], line.seen[0]
-    label = "".join(slots.ANYTHING if character.isdigit() else character for character in locator.label or "")
-    general = Locator(role=locator.role, label=label.replace(slots.ANYTHING * 2, slots.ANYTHING) or None)
-    siblings = (
-        general.matches(sighting.screen, sighting.values) if label != locator.label and len(label) > 4 else []
-    )
-    return replace(line, locators=[general]) if len(siblings) > 1 else None
-
-
-def with_openers(lines: Sequence[Line]) -> list[Line]:
-    """Fold a search, through numbered sections or page after page, into the step that it led to."""
-    result: list[Line] = []
-    for line in lines:
-        while result and _reveals(result[-1], line):
-            last = result[-1]
-            repeated = any(alike(last, other) for other in (*result[-2:-1], *line.openers))
-            opener = _numbered(last) or (last if repeated else None)
-            if opener is None:
-                break
-            line = replace(line, openers=_distinct([opener, *line.openers]))
-            result.pop()
-        result.append(line)
-    return result
 
 
 def _aligned(a: Sequence[Line], b: Sequence[Line]) -> list[tuple[int, int]]:
@@ -147,7 +77,7 @@ def _unshared(extra: Sequence[Line], elsewhere: Sequence[Sighting]) -> list[Line
     """Steps that only some demonstrations took are optional if the others could not have taken them."""
 
     def explained(line: Line) -> bool:
-        needed = set(slots.names(line.step.value or "")) | _label_slots(line)
+        needed = set(slots.names(line.step.value or "")) | line.label_slots
         lacking = all(not needed <= set(sighting.values) for sighting in elsewhere)
         return bool(line.locators) and (
             lacking or all(line.finds(sighting) is None for sighting in elsewhere)
@@ -173,16 +103,23 @@ def _are_variants(a: Line, b: Line) -> bool:
 
 
 def _merged_pair(
-    a: Sequence[Line], b: Sequence[Line], ends: tuple[list[Sighting], list[Sighting]]
+    a: Sequence[Line],
+    b: Sequence[Line],
+    ends: tuple[Sequence[Sighting], Sequence[Sighting]],
+    same_words: bool,
 ) -> list[Line]:
     b = _in_order_of(a, b)
     result: list[Line] = []
     done_a = done_b = 0
     for i, j in (*_aligned(a, b), (len(a), len(b))):
-        only_a, only_b = a[done_a:i], b[done_b:j]
+        only_a, only_b = list(a[done_a:i]), b[done_b:j]
         shared = _joined(a[i], b[j]) if i < len(a) else None
-        if shared and all(_reveals(line, shared) for line in (*only_a, *only_b)):
-            shared.openers = _distinct([*shared.openers, *only_a, *only_b])
+        if (
+            shared
+            and (same_words or not only_a + only_b)
+            and all(reveals(line, shared) for line in (*only_a, *only_b))
+        ):
+            shared.openers = distinct([*shared.openers, *only_a, *only_b])
         elif len(only_a) == len(only_b) == 1 and _are_variants(only_a[0], only_b[0]):
             result.append(_joined(only_a[0], only_b[0]))
         elif only_a and only_b:
@@ -195,44 +132,9 @@ def _merged_pair(
     return result
 
 
-def _merged(parts: Sequence[Sequence[Line]], ends: Sequence[Sighting] = ()) -> list[Line]:
-    return list(
-        reduce(
-            lambda a, n: _merged_pair(a, parts[n], (list(ends[:n]), list(ends[n : n + 1]))),
-            range(1, len(parts)),
-            parts[0] if parts else [],
-        )
-    )
-
-
-def first_uses(lines: Sequence[Line]) -> list[int]:
-    items = [line.item for line in lines]
-    return [position for position, item in enumerate(items) if item and item not in items[:position]]
-
-
-def _common_start(a: Sequence[Line], b: Sequence[Line]) -> int:
-    return next(
-        (n for n, pair in enumerate(zip(a, b, strict=False)) if not alike(*pair)), min(len(a), len(b))
-    )
-
-
-def merge(demonstrations: Sequence[Sequence[Line]], ends: Sequence[Sighting], over: str | None) -> list[Line]:
-    """`over` names the list argument, if there is one. Its items must have been taken one after the other."""
-    model = max(demonstrations, key=lambda lines: len(first_uses(lines)))
-    uses = first_uses(model)
-    if over is None or len(uses) < 2:
-        return _merged(demonstrations, ends)
-    # One round reaches as far to each side of an item's first use as the first and the last round agree.
-    gap = model[uses[0] : uses[1]]
-    after = max(1, _common_start(gap, model[uses[-1] :]))
-    before = _common_start(gap[after:][::-1], model[: uses[0]][::-1])
-    heads, rounds, joins, tails = (list[Sequence[Line]]() for _ in range(4))
-    for lines in demonstrations:
-        spans = [(max(0, use - before), use + after) for use in first_uses(lines)]
-        heads.append(lines[: spans[0][0] if spans else uses[0] - before])
-        rounds += [lines[start:end] for start, end in spans]
-        joins += [lines[one[1] : other[0]] for one, other in pairwise(spans)]
-        tails.append(lines[spans[-1][1] if spans else uses[0] - before :])
-    step = FlowStep.model_construct(do="repeat", over=over, into=ITEM)
-    repeat = Line(step, rounds[0][0].seen, body=_merged(rounds), between=_merged(joins))
-    return [*_merged(heads), repeat, *_merged(tails, ends)]
+def merge(parts: Sequence[Sequence[Line]], ends: Sequence[Sighting], *, same_words: bool) -> list[Line]:
+    """`ends` are where the parts ended, if they end the task. `same_words`: the instructions differ in values only."""
+    merged = list(parts[0]) if parts else []
+    for n in range(1, len(parts)):
+        merged = _merged_pair(merged, parts[n], (ends[:n], ends[n : n + 1]), same_words)
+    return merged

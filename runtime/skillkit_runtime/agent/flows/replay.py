@@ -5,21 +5,23 @@ from functools import cached_property
 from typing import Protocol
 
 from skillkit import slots
-from skillkit.errors import NeedsPerson
+from skillkit.errors import NeedsPerson, SkillkitError
 from skillkit.skill.flow import Flow, FlowStep, flattened, slots_used
 from skillkit.skill.skill import Skill
 from skillkit.slots import Value, Values
 from skillkit.ui.action import Action
-from skillkit.ui.element import SETTABLE, Element
+from skillkit.ui.element import MASK, Element
+from skillkit.ui.locator import Locator
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.driver import Driver, Mark
 from skillkit_runtime.agent.flows.acts import with_next
 from skillkit_runtime.agent.flows.checking import count, failing, in_words
 from skillkit_runtime.agent.flows.finding import Finder, Mismatch
 from skillkit_runtime.agent.flows.lines import is_search
+from skillkit_runtime.agent.flows.starting import go_to_start
 from skillkit_runtime.devices.base import ActionRefused
 
-_MOST_BACKS = 6
+_MOST_TRIES = 12
 
 
 class Helper(Protocol):
@@ -30,19 +32,18 @@ class Helper(Protocol):
         """True once the step itself is done; False once the screen is ready for another try."""
 
 
-def _holds_draft(screen: Screen) -> bool:
-    return any(
-        (e.entered and not is_search(e)) or e.role in SETTABLE - {"slider", "select"} for e in screen.elements
-    )
-
-
 class Replay:
     def __init__(self, driver: Driver, skill: Skill, flow: Flow, values: Values, *, own_flags: bool) -> None:
         """Without `own_flags` the skill is a stranger's, whose word that a step is harmless counts for nothing."""
         self.driver, self.skill, self._own_flags = driver, skill, own_flags
         self.values: dict[str, Value] = dict(values)
         self.finder = Finder(
-            driver, flow, skill.locators, self.values, lambda package: package in self._packages
+            driver,
+            flow,
+            skill.locators,
+            self.values,
+            lambda package: package in self._packages,
+            own_flags=own_flags,
         )
         self._flow = flow
         self._typed: set[str] = set()
@@ -130,8 +131,11 @@ class Replay:
                 self._take(step, helper)
 
     def _skips(self, step: FlowStep, following: FlowStep | None) -> bool:
-        if not slots_used(step, self.finder.locators) <= set(self.values):
+        needed, metadata = slots_used(step, self.finder.locators), self.skill.metadata
+        if not needed <= set(self.values):
             return True
+        if needed & set(metadata.properties) - set(metadata.required):
+            return False  # The user gave that argument, so it must be used.
         after = (
             following
             if following and slots_used(following, self.finder.locators) <= set(self.values)
@@ -143,7 +147,7 @@ class Replay:
         return not self.ready(step, self.driver.screen)
 
     def _take(self, step: FlowStep, helper: Helper) -> None:
-        while True:
+        for _ in range(_MOST_TRIES):
             try:
                 return self._perform(step)
             except ActionRefused as refusal:
@@ -154,6 +158,7 @@ class Replay:
             except Mismatch as mismatch:
                 if helper.repair(step, str(mismatch)):
                     return None
+        raise SkillkitError(f"Step {self.number(step)} ({step}) is interrupted again and again.")
 
     def _perform(self, step: FlowStep) -> None:
         driver, values = self.driver, self.values
@@ -168,6 +173,8 @@ class Replay:
             file, path = (slots.fill(str(template), values) for template in (step.file, step.path))
             return driver.perform(Action(type=step.do, file=file, path=path), mark)
         target = self._prepared(step)
+        if step.do == "keypad":
+            return self._press(value, mark)
         if step.do == "read" and target:
             return self._read(step, target)
         if step.do == "type" and target:
@@ -199,7 +206,7 @@ class Replay:
         if len(values) != 1:
             raise Mismatch(f"{step.target} does not show one value for {{{name}}}")
         # A dump has dots for an emoji, and an app may cut a long text short.
-        if ".." in values[0] or values[0].endswith("…"):
+        if ".." in values[0] or MASK in values[0] or values[0].endswith("…"):
             raise Mismatch(f"{step.target} shows only a part of the value for {{{name}}}")
         self.values[name] = values[0]
 
@@ -214,32 +221,17 @@ class Replay:
 
     def _launch(self, step: FlowStep, app: str, mark: Mark) -> None:
         """Open the app and get to the flow's first page in it, from wherever it was left."""
-        driver, finder = self.driver, self.finder
-        package = "/".join(app.split("/")[:3]) if "://" in app else driver.package_of(app)
+        package = "/".join(app.split("/")[:3]) if "://" in app else self.driver.package_of(app)
         if package not in self._packages:
             raise NeedsPerson(f"Step {self.number(step)} opens {app}, which is not one of the skill's apps.")
-        driver.do("launch", None, app, mark)
-        for _ in range(_MOST_BACKS if step.target else 0):
-            screen = driver.screen
-            if finder.usable(str(step.target), screen, touch=False) and not screen.dialog:
-                return None
-            if finder.dismiss():
-                continue
-            if screen.package != package:
-                return (
-                    driver.do("launch", None, app, mark)
-                    if driver.episode.steps[-1].action.type == "key"
-                    else None
-                )
-            if screen.dialog or _holds_draft(screen):
-                return self._beside_draft(app, mark)
-            driver.do("key", None, "back", Mark("flow", note="back to the app's first page"))
-        return None
+        self.driver.do("launch", None, app, mark)
+        if step.target and self.finder.wait_until(lambda screen: screen.package == package):
+            go_to_start(self.driver, self.finder, app, step.target)
 
-    def _beside_draft(self, app: str, mark: Mark) -> None:
-        """Going back could discard what is open, so open the app a second time instead."""
-        if self.driver.screen.dialog and not _holds_draft(Screen(self.driver.screen.app_windows[1:])):
-            return
-        self.driver.perform(Action(type="launch", app=app, fresh=True), mark)
-        if _holds_draft(self.driver.screen):
-            raise NeedsPerson(f"{app} has something unfinished open. Finish or close it first.")
+    def _press(self, characters: str, mark: Mark) -> None:
+        for character in characters:
+            keys = Locator(role="button", label=slots.escape(character)).matches(self.driver.screen)
+            if len(keys) != 1 or keys[0].package not in self._packages:
+                # Half an entry cannot be taken back, and another try would add to it.
+                raise SkillkitError(f'The keypad has no one key for "{character}".')
+            self.driver.do("tap", keys[0], "", mark)

@@ -17,10 +17,14 @@ from skillkit_runtime.agent.words import mentions
 _STEM = 5
 
 
-def trace_target(context: Context, act: Act, target: Element, line: Line, *, last: bool) -> bool:
+def trace_target(
+    context: Context, act: Act, target: Element, line: Line, previous: Line | None, *, last: bool
+) -> bool:
     """Give the line its locator. False if the choice was a judgement."""
     screen = act.screen
-    locator = locate(screen, target, context.values, context.wording)
+    by_chance = set() if _is_suggestion(act, target, previous) else context.only_typed
+    values = {name: value for name, value in context.values.items() if name not in by_chance}
+    locator = locate(screen, target, values, lambda text: context.privacy.wording(text, values))
     in_list = act.scrolled or locator.picks or any(above.scrollable for above in target.ancestors())
     sideways = act.scrolled if act.scrolled in ("left", "right") else None
     line.change(target=UNNAMED, scroll=sideways or ("down" if in_list else None))
@@ -43,9 +47,26 @@ def trace_target(context: Context, act: Act, target: Element, line: Line, *, las
         return _offer_content(context, screen, target, line)
     # A tap that leads to another page is the way there. One that does not may be an answer.
     answers = last and (act.step.irreversible or not act.after.frame - screen.frame)
-    if unexplained and (answers or (target.toggle and act.do == "set")):
+    numbered = bool(re.search(r"\d", target.label)) and not re.search(r"[^\W\d]{4}", target.label)
+    line.needs_person |= unexplained and numbered  # A day or an amount may have been worked out.
+    if unexplained and (answers or numbered or (target.toggle and act.do == "set")):
         line.doubt = f'Always choose "{target.label or target.id}" here?'
     return True
+
+
+def is_choice(screen: Screen, target: Element) -> bool:
+    """Whether it is one of several like options, and not a command or a menu's entry."""
+    among_others = (
+        screen.rows.around(target) is not None or target.toggle is not None or len(_look_alikes(target)) > 1
+    )
+    return among_others and not in_menu(screen, target) and not _is_command(screen, target)
+
+
+def _is_suggestion(act: Act, target: Element, previous: Line | None) -> bool:
+    """Whether the typing just before brought it up."""
+    if previous is None or previous.step.do != "type":
+        return False
+    return not set(target.texts) <= set(previous.seen[0].screen.texts) and not act.screen.dialog
 
 
 def _offer_content(context: Context, screen: Screen, target: Element, line: Line) -> bool:
@@ -62,7 +83,7 @@ def _row_is_nameless(screen: Screen, target: Element, locator: Locator) -> bool:
 
 def _named(context: Context, locator: Locator, target: Element) -> bool:
     """Whether the instruction uses a word of the label."""
-    said = {word[:_STEM].casefold() for word in WORD.findall(context.instruction)}
+    said = {word[:_STEM].casefold() for word in WORD.findall(context.own_words)}
     words = [word for word in WORD.findall(target.label) if len(word) > 2 or len(target.label) < 4]
     return locator.label not in (None, ANYTHING) and any(word[:_STEM].casefold() in said for word in words)
 

@@ -15,6 +15,7 @@ from skillkit_runtime.agent.flows.inference import slot_name, unused_name
 from skillkit_runtime.agent.flows.lines import ITEM, Line, Sighting, is_search
 from skillkit_runtime.agent.flows.reading import reading
 from skillkit_runtime.agent.flows.targets import trace_target
+from skillkit_runtime.agent.words import demands_effect
 
 _ANSWER = "Work out the answer that the task asks for. See all of any list that it depends on."
 
@@ -24,12 +25,18 @@ def trace(
 ) -> tuple[list[Line], str | None]:
     """The lines, and the template of the answer."""
     lines: list[Line] = []
+    typed = {act.text for act in acts if act.do == "type" and act.target and not is_search(act.target)}
+    context.only_typed = {
+        name for name, value in slots.single(context.values).items() if slots.as_text(value) in typed
+    }
     for act in acts:
         if act.step.handover:
             task = context.privacy.scrub(act.step.handover)
             lines.append(Line(FlowStep(do="handover", value=task), [context.sighting(act.screen)]))
         line = _line(context, act, lines, last=act is acts[-1] and not answer)
         lines.append(line)
+    if demands_effect(context.instruction) and not any(line.step.irreversible for line in lines):
+        lines[-1].change(irreversible=True)  # The task is to call, and no label said which tap does.
     if not answer:
         return lines, None
     name = unused_name("answer", context.values)
@@ -43,7 +50,7 @@ def _line(context: Context, act: Act, earlier: list[Line], *, last: bool) -> Lin
     if line.item:
         context.values[ITEM] = line.item
     # That a labelled tap is harmless goes without saying. For the rest it is worth remembering.
-    self_evident = act.do in ("launch", "type", "set") or (act.do == "tap" and bool(act.label))
+    self_evident = act.do in ("launch", "type", "set", "keypad") or (act.do == "tap" and bool(act.label))
     line.change(irreversible=(act.step.irreversible or None) if self_evident else act.step.irreversible)
     traced = act.target is not None or act.do not in ("tap", "long_press", "type")
     if act.do in ("launch", "key", "swipe"):
@@ -54,11 +61,15 @@ def _line(context: Context, act: Act, earlier: list[Line], *, last: bool) -> Lin
         )
         line.change(file=file, path=path)
         traced = slots.is_slot(file)
+    elif act.do == "keypad":
+        line.change(value=slots.slotted(act.text, slots.single(context.values)))
+        if not slots.is_slot(str(line.step.value)):
+            line.doubt, line.needs_person = f"Always enter {act.text} here, and keep that in the skill?", True
     elif act.target and act.do in ("type", "set"):
         traced = _trace_text(context, act, act.target, line, earlier)
     line.seen.append(context.sighting(act.screen, act.target))
     if act.target:
-        traced &= trace_target(context, act, act.target, line, last=last)
+        traced &= trace_target(context, act, act.target, line, earlier[-1] if earlier else None, last=last)
     return line if traced else line.for_model()
 
 

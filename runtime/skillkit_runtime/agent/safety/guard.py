@@ -7,11 +7,11 @@ from skillkit import slots
 from skillkit.errors import NeedsPerson
 from skillkit.storage import edit_state, load_state
 from skillkit.ui.description import line
-from skillkit.ui.screen import Screen
 from skillkit.ui.traits import path_of
 from skillkit_runtime.agent.person import Person, insist
 from skillkit_runtime.agent.safety import journal
-from skillkit_runtime.agent.safety.risk import risk_of
+from skillkit_runtime.agent.safety.risk import is_irreversible, risk_of
+from skillkit_runtime.agent.words import says
 from skillkit_runtime.devices.base import ActionRefused
 from skillkit_runtime.traces.trace import Step, Trace
 
@@ -97,13 +97,9 @@ class Guard:
         """The environment was reset, so nothing has happened in it."""
         self._sent.clear()
 
-    def close(self, *, outcome_seen: bool, succeeded: bool) -> str:
-        """Release what is known to have happened. Gives the words for what stays unknown."""
-        known = [
-            s
-            for s in self._sent
-            if succeeded or (outcome_seen and s.step.after and not s.step.changed_nothing)
-        ]
+    def close(self, *, succeeded: bool) -> str:
+        """Only a success shows what an action did. Gives the words for what stays in the journal."""
+        known = [sent for sent in self._sent if succeeded or _only_asked(sent.step)]
         self._resolve(known)
         return " ".join(_unknown(sent.entry) for sent in self._sent if sent not in known and self._lasting)
 
@@ -125,50 +121,27 @@ class Guard:
             journal.resolve(*(sent.entry.id for sent in done))
 
     def _repeats(self, step: Step) -> _Sent | None:
-        subject = self._subject(step)
-        for sent in self._sent:
-            if sent.step.screen.package != step.screen.package:
-                continue
-            if sent.attempt != len(self._trace.episodes):
-                return sent
-            if sent.step.changed_nothing and str(sent.step) == str(step):
-                raise ActionRefused(
-                    f"{step} was sent already and may still take effect. It is not sent twice."
-                )
-            # Two different controls in a row are one effect: Delete, and Delete again in the dialog.
-            confirms = sent is self._sent[-1] and sent.step.screen.page != step.screen.page
-            if sent.subject == subject and not (
-                confirms
-                and _filled(step.screen) <= _filled(sent.step.screen)
-                and not self._typed_since(sent.step)
-            ):
-                return sent
-        return None
-
-    def _typed_since(self, earlier: Step) -> bool:
-        steps = self._trace.episodes[-1].steps
-        position = next(i for i, step in enumerate(steps) if step is earlier)
-        return any(step.action.type == "type" for step in steps[position:])
+        """The earlier action whose effect this one could have again."""
+        in_app = [sent for sent in self._sent if sent.step.screen.package == step.screen.package]
+        if before := [sent for sent in in_app if sent.attempt != len(self._trace.episodes)]:
+            return before[-1]
+        # A flow takes each of its steps once, as it was shown.
+        same = [
+            sent for sent in in_app if str(sent.step) == str(step) and not sent.step.by == step.by == "flow"
+        ]
+        if not same:
+            return None
+        last = self._trace.episodes[-1].steps[-1]
+        if last is same[-1].step and last.changed_nothing:
+            raise ActionRefused(f"{step} was sent already and may still take effect. It is not sent twice.")
+        confirms = last is same[-1].step and _only_asked(last)
+        for_another = self._subject(step).difference(*(sent.subject for sent in same))
+        return None if confirms or for_another else same[-1]
 
     def _subject(self, step: Step) -> frozenset[str]:
-        """What the action is about. A form is about the arguments in it, so rewording a draft changes nothing."""
-        if fields := _filled(step.screen):
-            named = {value for value in self._values if any(slots.occurs(value, text) for text in fields)}
-            addresses = {text for text in fields if " " not in text.strip() and not text.isalpha()}
-            return frozenset({"form", *(addresses or named), *(fields & named)})
-        # A dialog is about the page that it covers.
-        earlier = [before.screen for before in reversed(self._trace.episodes[-1].steps)]
-        page = next((s for s in (step.screen, *earlier) if not s.dialog and len(s.numbered) > 4), step.screen)
-        return frozenset(
-            [
-                *page.texts,
-                *(
-                    at_stake(step)
-                    if page is step.screen and step.target and page.rows.around(step.target)
-                    else []
-                ),
-            ]
-        )
+        """The arguments that the page, its fields or the target's row name."""
+        shown = "\n".join(at_stake(step) + list(step.target.texts if step.target else ()))
+        return frozenset(value for value in self._values if slots.occurs(value, shown))
 
     def _classify(self, step: Step, question: str) -> None:
         options = ("stop", "it is harmless: go on", "it cannot be undone: go on")
@@ -182,8 +155,18 @@ class Guard:
             classified[_control(step)] = step.irreversible
 
 
-def _filled(screen: Screen) -> set[str]:
-    return {element.entered for element in screen.elements if element.entered}
+def _only_asked(step: Step) -> bool:
+    """Whether all that came of it was a question, such as "Delete this message?"."""
+    if step.after is None or step.after.page == step.screen.page:
+        return False
+    asks = any(text.endswith(("?", "？")) for text in set(step.after.texts) - set(step.screen.texts))
+    buttons = [element for element in step.after.elements if element.role == "button"]
+    offers_no = any(says(button.label, "dismissing") for button in buttons)
+    return (
+        offers_no
+        and (asks or bool(step.after.dialog))
+        and any(is_irreversible(step.after, button) for button in buttons)
+    )
 
 
 def _control(step: Step) -> str:

@@ -42,6 +42,10 @@ def _tap_risk(screen: Screen, target: Element | None) -> Risk:
     return "harmless" if worded and not screen.is_backdrop(target) else "unknown"
 
 
+def is_irreversible(screen: Screen, target: Element) -> bool:
+    return _tap_risk(screen, target) == "irreversible"
+
+
 def risk_of(screen: Screen, action: Action) -> Risk:
     if action.type in ("tap", "long_press"):
         return _tap_risk(screen, screen.at(action.x, action.y))

@@ -12,6 +12,7 @@ from skillkit_runtime.devices.base import ActionRefused
 
 VARIABLE = "SKILLKIT_SECRET_"
 _BINDINGS = "secrets"
+_UNMISTAKABLE = 8
 _SERVICE = "skillkit"
 
 
@@ -92,10 +93,16 @@ class Secrets:
             )
         return self._values[name]
 
-    def shown_in(self, text: str) -> bool:
-        return any(value in text for value in self._values.values())
+    def named_in(self, text: str) -> str | None:
+        """The name of a secret that the text holds."""
+        return next((name for name, value in self._values.items() if re.search(_pattern(value), text)), None)
 
     def redact(self, text: str) -> str:
         for value in sorted(self._values.values(), key=len, reverse=True):
-            text = text.replace(value, MASK)
+            text = re.sub(_pattern(value), MASK, text)
         return text
+
+
+def _pattern(value: str) -> str:
+    """A four-digit code is part of many a phone number by chance."""
+    return re.escape(value) if len(value) >= _UNMISTAKABLE else rf"(?<![^\W_]){re.escape(value)}(?![^\W_])"
