@@ -53,6 +53,15 @@ def test_an_unsupported_action_changes_nothing_and_says_so(world):
     assert (world.observe().state, world.ledger()) == before
 
 
+def test_typing_needs_no_trace_unless_it_may_wake_a_button():
+    asleep = n.screen(
+        n.field("name"), n.part("Button", "send", "Send", clickable=True, enabled=False), n.button("Go")
+    )
+    assert "Bern" in do(Kernel(build([n.trace(n.editor(), "Save", SAVED)])), ("Name", "Bern"))
+    with pytest.raises(Unsupported):
+        do(Kernel(build([n.trace(asleep, "Go", SAVED)])), ("Name", "Bern"))
+
+
 def test_back_leaves_a_page_but_no_draft(world):
     do(world, "Oslo")
     assert world.act(Action(type="key", key="back")).texts[0] == "Notes"
@@ -61,7 +70,9 @@ def test_back_leaves_a_page_but_no_draft(world):
         world.act(Action(type="key", key="back"))
 
 
-@pytest.mark.parametrize("other", [REFUSED, n.screen(n.text("done", "Failed"))])
+@pytest.mark.parametrize(
+    "other", [REFUSED, n.screen(n.text("done", "Failed")), n.screen(n.text("done", "失败"))]
+)
 def test_no_majority_and_no_clock_settles_a_conflict(other):
     starts = [n.screen(n.text("clock", f"9:0{minute}"), n.button("Go")) for minute in range(4)]
     traces = [
@@ -72,6 +83,12 @@ def test_no_majority_and_no_clock_settles_a_conflict(other):
     assert len(model.dropped) == 4
     with pytest.raises(Unsupported, match="disagree"):
         do(Kernel(model), "Go")
+
+
+@pytest.mark.parametrize(("results", "resolved"), [(("3", "4"), False), (("9:41", "9:58"), True)])
+def test_from_one_state_only_the_time_may_come_out_otherwise(results, resolved):
+    start, *ends = (n.screen(n.text("result", result), n.button("Go")) for result in ("0", *results))
+    assert build([n.trace(start, "Go", end) for end in ends]).transitions[0].resolved == resolved
 
 
 def test_state_that_explains_two_outcomes_becomes_a_guard():

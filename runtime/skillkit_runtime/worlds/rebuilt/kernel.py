@@ -1,18 +1,19 @@
 """The one kernel: a frozen app model as a Device."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from skillkit.ui.action import Action
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
+from skillkit.ui.traits import id_words
 from skillkit_runtime.agent.flows.lines import is_search
-from skillkit_runtime.agent.words import says
+from skillkit_runtime.agent.words import mentions, says
 from skillkit_runtime.devices.base import ActionRefused
 from skillkit_runtime.worlds.rebuilt.effects import Unsupported, applied, typed_into, unlisted
 from skillkit_runtime.worlds.rebuilt.layout import TICK, UNKNOWN, Layout
 from skillkit_runtime.worlds.rebuilt.ledger import Deed, Ledger, deed_of, ledger_of
-from skillkit_runtime.worlds.rebuilt.model import AppModel, Effect, Launch, Transition
+from skillkit_runtime.worlds.rebuilt.model import AppModel, Effect, Launch, Outcome, Transition
 from skillkit_runtime.worlds.rebuilt.renaming import Renaming
 from skillkit_runtime.worlds.rebuilt.state import Frame, State, Touch, is_dialog, resemble
 
@@ -43,11 +44,8 @@ class Kernel:
         self, launch: Launch, renamed: Mapping[str, str] | None = None, on: Screen | None = None
     ) -> None:
         """Restore a launch state, perhaps with other names for its entities, or other data on its first page."""
-        self._launch, self._data, self._renaming = (
-            launch,
-            {view: -n for n, view in enumerate(launch.views)},
-            Renaming(renamed or {}),
-        )
+        self._launch, self._renaming = launch, Renaming(renamed or {})
+        self._data = {view: -number for number, view in enumerate(launch.views)}
         self._state, self._deeds = State(self.model.pages), list[Deed]()
         self._scrolled: list[tuple[Frame, str, Layout]] = []
         self._state.show(self._state.frame_for(Layout(on) if on else self.model.layout(launch.start), None))
@@ -161,21 +159,27 @@ class Kernel:
             ]
         if not outcomes:
             raise Unsupported(f"No trace shows what {transitions[0]} does in this state.")
-        about, offers, source = state.about(touch), state.offers(touch), frame.layout
+        return self._likest(outcomes, touch, frame.layout.screen)
 
-        def likeness(effect: Effect) -> tuple[object, ...]:
-            """All of these do the same. The likest has the fewest values to make up."""
-            earlier = state.open_frame(self.model.layout(effect.view).screen)
-            return (
-                effect.about == about,
-                self.model.layout(effect.source).screen.page == source.screen.page,
-                effect.listed == (earlier.layout.entities if earlier else None),
-                effect.given.items() <= offers.items(),
-                effect.source == source.screen.state,
-                self._data.get(effect.view, -len(self._data)),
-            )
-
-        return max((effect for outcome in outcomes for effect in outcome.effects), key=likeness)
+    def _likest(self, outcomes: Sequence[Outcome], touch: Touch, screen: Screen) -> Effect:
+        """All of these effects do the same. The likest leaves the fewest values to work out."""
+        state, effects = self._state, [effect for outcome in outcomes for effect in outcome.effects]
+        if len(effects) == 1:
+            return effects[0]
+        about, offers = state.about(touch), state.offers(touch)
+        frames = (
+            frame for stack in state.stacks.values() for frame in stack if frame.page == outcomes[0].page
+        )
+        listed = next((frame.layout.entities for frame in frames), None)
+        tests: list[Callable[[Effect], bool]] = [
+            lambda effect: effect.about == about,
+            lambda effect: effect.listed == listed,
+            lambda effect: effect.given.items() <= offers.items(),
+            lambda effect: effect.source == screen.state,
+        ]
+        for test in tests:
+            effects = list(filter(test, effects)) or effects
+        return max(effects, key=lambda effect: self._data.get(effect.view, -len(self._data)))
 
     def _by_convention(self, touch: Touch) -> Frame:
         """What the platform does in every app, unless a trace shows otherwise."""
@@ -184,7 +188,7 @@ class Kernel:
         entered = {place for address, place, _ in state.changed_inputs() if address == frame.address}
         if touch.sets and target and is_search(target) and frame.layout.rows:
             return unlisted(frame.holding(touch.sets))
-        if touch.sets and target and not _may_close(frame.layout.screen, target):
+        if touch.sets and target and not _may_do_more(frame.layout.screen, target):
             return (
                 typed_into(frame, touch.sets, entered) if touch.verb == "type" else frame.holding(touch.sets)
             )
@@ -221,10 +225,14 @@ class Kernel:
             )
 
 
-def _may_close(screen: Screen, widget: Element) -> bool:
-    """A tick may close a dialog that has no button to confirm it."""
-    in_dialog = widget.toggle is not None and is_dialog(screen)
-    return in_dialog and not any(e.id == "button1" or says(e.label, "agreeing") for e in screen.elements)
+def _may_do_more(screen: Screen, widget: Element) -> bool:
+    """A tick may close a dialog that has no button to confirm it, and a text may wake a sleeping Send."""
+    if widget.toggle:
+        return is_dialog(screen) and not any(
+            e.id == "button1" or says(e.label, "agreeing") for e in screen.elements
+        )
+    asleep = (e for e in screen.numbered if not (e.tappable and e.enabled))
+    return any(e.tappable or mentions(" ".join(id_words(e.id)), "irreversible") for e in asleep)
 
 
 def fact(name: str, facts: Mapping[str, str], cells: Mapping[str, str]) -> str | None:

@@ -1,13 +1,15 @@
 """From the steps of many traces to guarded transitions. Nothing here counts votes or knows a trace's name."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 from skillkit.ui.element import Element
 from skillkit.ui.ownership import WORD, in_menu, plain
 from skillkit.ui.widgets import widget_around
 from skillkit_runtime.worlds.rebuilt.evidence import Sighting
-from skillkit_runtime.worlds.rebuilt.layout import DESCRIPTION, IN_ROW, OPTION, SWITCH, TICK, Control
+from skillkit_runtime.worlds.rebuilt.layout import DESCRIPTION, IN_ROW, OPTION, SWITCH, Control
 from skillkit_runtime.worlds.rebuilt.model import Effect, Outcome, Transition
 from skillkit_runtime.worlds.rebuilt.state import CHOSEN, ROW, is_dialog
 
@@ -15,34 +17,34 @@ Key = tuple[str, str, Control]
 Guard = dict[str, list[str]]
 
 _LONGEST_MESSAGE_WORDS = 8
+_MOMENT = re.compile(r"\d:\d\d|\d[./-]\d+[./-]\d")
 _COMPARED = 20  # Keeps the build linear. Verification finds a clash with a later step.
 
 
-def _message(text: str) -> bool:
-    """Words of the app, such as Saved or Wrong password, and not a name, a number or a long text."""
-    return (
-        not any(map(str.isdigit, text)) and len(WORD.findall(text)) <= _LONGEST_MESSAGE_WORDS and plain(text)
-    )
+def _message(text: str, *, of_entity: bool) -> bool:
+    """Words of the app, such as Saved or Wrong password, and not a number, a long text or an entity's name."""
+    short = len(WORD.findall(text)) <= _LONGEST_MESSAGE_WORDS
+    return short and not any(map(str.isdigit, text)) and (not of_entity or plain(text))
 
 
 def _clash(one: Sighting, other: Sighting) -> bool:
     """Whether two steps did different things, and did not merely meet different data."""
-    ours, theirs = one.effect, other.effect
-    if one.after.layout.screen.page != other.after.layout.screen.page:
+    ours, theirs, layout = one.effect, other.effect, one.after.layout
+    if layout.screen.page != other.after.layout.screen.page:
         return True
     if ours.view == theirs.view:
         return False
-    cells, rivals = one.after.cells, other.after.cells
+    cells, rivals, written = one.after.cells, other.after.cells, {*ours.writes, *theirs.writes}
     fixed = [p for p in cells if p in rivals and p not in ours.copies and p not in theirs.copies]
-    written = {*ours.writes, *theirs.writes}
     if (ours.source, ours.given, ours.listed) == (theirs.source, theirs.given, theirs.listed):
-        ticked = any(p.endswith(TICK) and p in written and cells[p] != rivals[p] for p in fixed)
-        if ticked or (ours.rows == "kept") != (theirs.rows == "kept"):
+        # From the same state only the time may come out otherwise.
+        changed = any(p in written and cells[p] != rivals[p] and not _MOMENT.search(cells[p]) for p in fixed)
+        if changed or (ours.rows == "kept") != (theirs.rows == "kept"):
             return True
-    layout = one.after.layout
     texts = [p for p in fixed if IN_ROW not in p and p[-1] != DESCRIPTION and p not in layout.inputs]
     texts = [place for place in texts if not widget_around(layout.holders[place])]
-    differing = [p for p in texts if cells[p] != rivals[p] and _message(cells[p]) and _message(rivals[p])]
+    says = partial(_message, of_entity=bool(ours.about or theirs.about))
+    differing = [p for p in texts if cells[p] != rivals[p] and says(cells[p]) and says(rivals[p])]
     if not differing or written.intersection(differing):
         return bool(differing)
     # On a page that opens, a value among unchanged captions is launch data. Another heading is another outcome.
