@@ -11,8 +11,8 @@ Values = Mapping[str, Value]
 
 ANYTHING = "{*}"
 _TOKEN = re.compile(r"\{\{|\}\}|\{(\w+|\*)\}")
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Scripts that put no space between words.
-_LETTER = rf"[^\W_{_UNSPACED}]"
+# Of the scripts that put spaces between words. Small ranges keep each value's pattern quick to compile.
+_LETTER = "[0-9A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u060b\u0620-\u0963\u0966-\u0dff\u1e00-\u1fff]"
 # A hyphen, apostrophe, dot or colon inside a word or number does not end it: Ann-Marie, 7:30, a.b@c.
 _WORD_EDGE = rf"(?!(?<={_LETTER})[-'’.:@]?{_LETTER}|(?<={_LETTER}[-'’.:@]){_LETTER})"
 _LOST_IN_DUMPS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\U00010000-\U0010ffff]")

@@ -91,9 +91,10 @@ def neighbours(screen: Screen, twins: Sequence[Element]) -> dict[Element, list[s
             others.sort(key=lambda part: abs(order[part] - order[twin] + 0.5))
             found += [*above.own_texts, *(text for part in others for text in part.own_texts)]
             inner = above
-        if not row and (not found or (alone and len(found) > _CAPTIONS)):
-            # In a flat form, a caption comes just before its control.
-            before = (e for e in reversed(screen.elements[: order[twin]]) if e.own_texts or e.tappable)
+        if not found or (alone and len(found) > _CAPTIONS):
+            # In a flat form or a table, a caption comes just before what it names.
+            start = order[row] if row else 0
+            before = (e for e in reversed(screen.elements[start : order[twin]]) if e.own_texts or e.tappable)
             caption = next(before, None)
             found = list(caption.own_texts) if caption and not caption.tappable else []
         result[twin] = found

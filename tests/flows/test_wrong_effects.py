@@ -2,6 +2,7 @@
 
 import pytest
 
+from skillkit_runtime.worlds.rebuilt.gate import Gate
 from tests.agent.helpers import everything_in_git, run
 from tests.flows.apps import App, learn
 from tests.screens import button, column, field, node, rows, text
@@ -275,3 +276,26 @@ def test_a_heading_that_a_row_opened_and_a_button_with_an_address_stay_out_of_gi
         skills, Mail().shown("Visit whoever wrote to Kevin Lee", "Kevin Lee", "Sarah Okonkwo, 14 Elmwood Rd")
     )
     assert not any(word in everything_in_git(skills) for word in ("positive", "Okonkwo", "Elmwood"))
+
+
+def test_another_account_is_no_new_name_for_the_missing_one(skills):
+    class Rent(App):
+        accounts = ("Savings", "Current")
+
+        def view(self):
+            if self.page == "home":
+                return [button(name, id=name.lower()) for name in self.accounts]
+            return [text("Payment made")] if self.effects else [button("Pay")]
+
+        def tap(self, label):
+            self.page, self.effects = "form", [label] * (label == "Pay")
+
+    skill = learn(skills, Rent().shown("Settle the rent", "Savings", "Pay"))
+    model = Turns(lambda p: [tap(p, "Current", step=2)])
+    result = run(Rent(accounts=("Current",)), skills, "Settle the rent", model, gate=Gate(skills))
+    assert (bool(result.branch), skills.get(skill.id)) == (True, skill)
+
+
+def test_an_edit_that_only_a_world_has_proved_waits(skills):
+    skill = teach_paying(skills)
+    assert Gate(skills, device="world")(skill, skill) == "It was proved only in a world."

@@ -78,7 +78,7 @@ class Agent:
     def _gate(self, before: Skill, after: Skill) -> str:
         from skillkit_runtime.worlds.rebuilt.gate import Gate  # Few runs edit a skill, so few need it.
 
-        return Gate(self.library, self._progress)(before, after)
+        return Gate(self.library, self._progress, self.connection.device.name)(before, after)
 
     def run(self, instruction: str, args: Values | None = None, *, yes: bool = False) -> Result:
         """Do the task. `yes` allows its irreversible actions. Wrong input or set-up raises UsageError."""

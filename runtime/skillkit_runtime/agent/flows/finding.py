@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import count
 
-from skillkit.errors import NeedsPerson, SkillkitError
+from skillkit.errors import SkillkitError
 from skillkit.skill.flow import Flow, FlowStep, Locators, flattened
-from skillkit.slots import ANYTHING, Values
+from skillkit.slots import ANYTHING, Values, fits
 from skillkit.ui.description import line
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
@@ -28,9 +27,9 @@ class Mismatch(SkillkitError):
     """The screen is not what the step expects."""
 
 
-def _row_text(screen: Screen, element: Element) -> str:
+def _row_texts(screen: Screen, element: Element) -> list[str]:
     row = screen.rows.around(element) or element
-    return " | ".join(text for part in row.walk() for text in part.own_texts) or line(row)
+    return [text for part in row.walk() for text in part.own_texts] or [line(row)]
 
 
 class Finder:
@@ -76,20 +75,28 @@ class Finder:
             if len(found) > 1:
                 raise Mismatch(f"{len(found)} elements fit {name} equally well")
             return found[0]
+        area = self._list_around(step, found[0]) if len(found) == 1 else None
+        if area and any(ANYTHING in text for text in self.locators.templates(name)):
+            found = self._look_for(step, self._only_name(name))
+        elif area and area.bounds.bottom - found[0].bounds.bottom < 2 * found[0].bounds.height:
+            self._scroll("down")  # A sorted list puts a namesake in the next row.
+            if not self.usable(name, self._driver.screen):
+                self._scroll("up")
+            found = self._look_for(step)
+        if not found:
+            raise Mismatch(f"{name} is no longer in the list")
         shown = self._driver.screen
-        if len(found) == 1 and (scrolls := self._scrolls_to_be_sure(step, found[0])):
-            return self._among_all(step, scrolls)
         if len(found) == 1:
             return found[0]
-        chosen = found[self._ask([_row_text(shown, element) for element in found])]
+        chosen = found[self._ask([" | ".join(_row_texts(shown, element)) for element in found])]
         return still_there(shown, chosen, self._driver.look())
 
-    def _look_for(self, step: FlowStep, row: str | None = None) -> list[Element]:
+    def _look_for(self, step: FlowStep, named: str | None = None) -> list[Element]:
         driver = self._driver
 
         def found(screen: Screen) -> list[Element]:
             elements = self.usable(str(step.target), screen, touch=step.do != "read")
-            return [element for element in elements if row in (None, _row_text(screen, element))]
+            return [element for element in elements if not named or named in _row_texts(screen, element)]
 
         # The second round is for a page that was still loading during the first.
         for _ in range(2):
@@ -103,37 +110,23 @@ class Finder:
     def _ask(self, rows: list[str]) -> int:
         return self._driver.person.choose(f"{len(rows)} items fit. Which one is meant?", rows)
 
-    def _scrolls_to_be_sure(self, step: FlowStep, element: Element) -> int:
-        """A first name may fit anywhere in a list. A namesake is in the next row, perhaps just out of sight."""
+    def _list_around(self, step: FlowStep, element: Element) -> Element | None:
         row = self._driver.screen.rows.around(element) if step.scroll == "down" else None
-        area = row and next((above for above in row.ancestors() if above.scrollable), None)
-        if not (row and area):
-            return 0
-        if any(ANYTHING in text for text in self.locators.templates(step.target)):
-            return _MOST_SCROLLS
-        return area.bounds.bottom - row.bounds.bottom < row.bounds.height
+        return row and next((above for above in row.ancestors() if above.scrollable), None)
 
-    def _among_all(self, step: FlowStep, scrolls: int) -> Element:
-        driver, name, rows = self._driver, str(step.target), list[str]()
-        for direction in ("down", "up")[: 2 if scrolls > 1 else 1]:
-            for moved in count():
-                here = [_row_text(driver.screen, e) for e in self.usable(name, driver.screen, touch=False)]
-                # A row at the edge shows only a part of its text.
-                rows += [
-                    text
-                    for n, text in enumerate(here)
-                    if text in here[:n] or not any(text in r or r in text for r in rows)
-                ]
+    def _only_name(self, name: str) -> str | None:
+        """A first name may fit anywhere in a list, so see all of it, and ask if several full names do."""
+        driver, names = self._driver, dict[str, None]()
+        partial = [template for template in self.locators.templates(name) if ANYTHING in template]
+        for direction in ("down", "up"):
+            for _ in range(_MOST_SCROLLS):
                 self.dismiss()
-                if moved == scrolls or not self._scroll(direction):
+                found = self.usable(name, driver.screen, touch=False)
+                texts = (text for element in found for text in _row_texts(driver.screen, element))
+                names |= {text: None for text in texts if any(fits(t, text, self._values) for t in partial)}
+                if not self._scroll(direction):
                     break
-        wanted = rows[self._ask(rows)] if len(set(rows)) > 1 else None
-        found = self._look_for(step, wanted)
-        if len(found) > 1 or len(rows) > len(set(rows)):
-            raise NeedsPerson(f"{len(rows)} items fit, and they look the same. Which one is meant?")
-        if not found:
-            raise Mismatch(f"{name} is no longer in the list")
-        return found[0]
+        return list(names)[self._ask(list(names))] if len(names) > 1 else None
 
     def _popup_button(self, screen: Screen) -> Element | None:
         if self._allowed(screen.package) or screen.package in _SYSTEM_DIALOGS:

@@ -208,7 +208,12 @@ function trimmed({ el, floats, box, path, ...node }) {
   return [{ ...children[0], drawing_order: node.drawing_order }];
 }
 
-function observe() {
+// Two looks within one frame would show a moving page as still. A hidden tab draws no frames.
+const nextFrame = () => new Promise((resolve) => (requestAnimationFrame(resolve), setTimeout(resolve, 100)));
+
+async function observe() {
+  await nextFrame();
+  await nextFrame();
   const all = viewport(), top = document.documentElement;
   const children = top ? nodesOf(top, { origin: [0, 0], window: all, clip: all, floatClip: all }) : [];
   const root = { class_name: "WebView", bounds: all, children };

@@ -167,10 +167,13 @@ def evaluate(
     from skillkit_runtime.agent.run import Setup
     from skillkit_runtime.learning import evaluation
     from skillkit_runtime.models.loading import load_model
+    from skillkit_runtime.worlds.rebuilt.gate import Gate
 
     with closing(evaluation.open_suite(suite)) as environment:
         agent_model = load_model(model, api_base, vision) if model else None
-        setup = Setup(environment, Library.locate(library), agent_model, starters=library is None)
+        skills = Library.locate(library)
+        gate = Gate(skills, note, environment.name)
+        setup = Setup(environment, skills, agent_model, starters=library is None, gate=gate)
         names = [name.strip() for name in tasks.split(",") if name.strip()] or environment.tasks()
         outcomes = list(evaluation.evaluate(environment, setup, names, range(first_seed, first_seed + seeds)))
     by_task = {name: evaluation.Tally.of([o for o in outcomes if o.task == name]) for name in names}

@@ -10,6 +10,7 @@ from skillkit.errors import SkillkitError
 from skillkit.library.library import Library
 from skillkit.skill.skill import Skill
 from skillkit.storage import home
+from skillkit_runtime.agent.flows.checking import matches
 from skillkit_runtime.traces.store import TRACE, load_trace, trace_folders
 from skillkit_runtime.traces.trace import Trace
 from skillkit_runtime.worlds.rebuilt.build import build
@@ -52,11 +53,18 @@ def _judged(before: Skill, after: Skill, case: Trace, world: World) -> list[Tria
 
 
 class Gate:
-    def __init__(self, library: Library, tell: Callable[[str], None] = lambda line: None) -> None:
-        self._library, self._tell = library, tell
+    def __init__(
+        self, library: Library, tell: Callable[[str], None] = lambda line: None, device: str = ""
+    ) -> None:
+        """`device` is the one on which the edit was proved."""
+        self._library, self._tell, self._device = library, tell, device
 
     def __call__(self, before: Skill, after: Skill) -> str:
         """Why the edit must wait for review, or nothing."""
+        if self._device.startswith(WORLD_NAME):
+            return "It was proved only in a world."
+        if name := self._other_choice(before, after):
+            return f"The new way to find {name} finds another control on an earlier run's screen."
         trials = self.trials(before, after)
         for result, words in (("failed", "breaks the"), ("cannot tell", "may break the")):
             if trial := next((trial for trial in trials if trial.result == result), None):
@@ -94,6 +102,20 @@ class Gate:
             if any(trial.result == "failed" for trial in found):
                 break
         return trials
+
+    def _other_choice(self, before: Skill, after: Skill) -> str | None:
+        """A replay of the old app never tries an added locator, so it cannot show that Current is not Savings."""
+        cases = list(_loaded(successes(self._library).get(before.id, [])[-_CASES:]))
+        for name, old in before.locators.locators.items():
+            added = [locator for locator in after.locators.locators.get(name, []) if locator not in old]
+            for case in (case for case in cases if added and after.locators.slots(name) <= set(case.args)):
+                for step in case.steps:
+                    meant = matches(before.locators, name, step.screen, case.args)
+                    if meant == [step.target] and any(
+                        new.find(step.screen, case.args) not in (None, step.target) for new in added
+                    ):
+                        return name
+        return None
 
     def _shares_app(self, skill: Skill, other: str) -> bool:
         with suppress(SkillkitError):
