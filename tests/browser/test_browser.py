@@ -40,7 +40,7 @@ def browser(tmp_path_factory):
 
 @pytest.fixture
 def page(browser):
-    browser.act(Action(type="launch", app="file://"))
+    browser.act(Action(type="launch", app="file://page.html"))
     return browser
 
 
@@ -55,7 +55,7 @@ def do(device, kind, name, **fields):
 
 def test_shows_what_is_visible(page):
     screen = Hand(page).screen
-    assert screen.package == "file://" and find(screen, "name").hint == "Name"
+    assert screen.package == "file://page.html" and find(screen, "name").hint == "Name"
     assert {"Shadowed", "Framed", "Listens", "Agree"} <= {e.label for e in screen.elements if e.tappable}
     assert not {"Unseen", "Shut", "Bottom"} & set(screen.texts)
     assert "Pressed" in do(page, "tap", "Framed").texts

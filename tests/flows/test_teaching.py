@@ -17,7 +17,7 @@ from skillkit_runtime.worlds.demo.solutions import demonstrate
 from skillkit_runtime.worlds.virtual.phone import VirtualPhone
 from tests.agent.helpers import demonstrations, everything_in_git, run, taught
 from tests.command import skillkit_json
-from tests.screens import button, column, field, named, rows, screen, text
+from tests.screens import button, column, field, named, node, rows, screen, text
 from tests.scripted import Answers
 
 DONE = screen(text("All done"))
@@ -235,3 +235,17 @@ def test_a_tap_whose_effect_the_tree_does_not_show_is_kept():
 def test_a_name_that_is_also_a_word_is_still_an_argument():
     people = screen(rows(["Jack"], ["Rose"], ["Mark"]))
     assert steps(shown("Open Jack", (people, "Jack"))) == ["tap name (scrolling down)"]
+
+
+def test_an_option_that_the_instruction_names_is_an_argument():
+    def sizes(checked):
+        return screen(
+            *(
+                node("RadioButton", text=size, checkable=True, clickable=True, checked=size == checked)
+                for size in ("Small", "Large")
+            )
+        )
+
+    assert steps(shown("Make it large", (sizes("Small"), "Large"), end=sizes("Large"))) == [
+        'set choice "on" (scrolling down)'
+    ]

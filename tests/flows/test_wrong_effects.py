@@ -299,3 +299,21 @@ def test_another_account_is_no_new_name_for_the_missing_one(skills):
 def test_an_edit_that_only_a_world_has_proved_waits(skills):
     skill = teach_paying(skills)
     assert Gate(skills, device="world")(skill, skill) == "It was proved only in a world."
+
+
+def test_a_list_that_was_half_drawn_is_searched_again_once_it_has_loaded(skills):
+    class Slow(Chat):
+        patience, looks = 0.3, 0
+
+        def view(self):
+            self.looks += 1
+            return super().view() if self.looks > 25 else [text("Chats"), rows(["Bob Roe", "b"])]
+
+        def scroll(self, direction):
+            if self.looks > 25:
+                super().scroll(direction)
+
+    learn(skills, Chat().shown('Text Maria Ito "later"', "Maria Ito", ("Message", "later"), "Send"))
+    phone = Slow(pages=[[["Bob Roe", "b"], ["Cy Po", "c"]], [["Di Ek", "d"], ["Kevin Lee", "e"]]])
+    run(phone, skills, 'Text Kevin Lee "hi"')
+    assert phone.effects == [("Kevin Lee", "hi")]

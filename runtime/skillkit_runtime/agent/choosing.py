@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -84,10 +84,11 @@ class Chooser:
             self._search([starter_skills(), *setup.library.roots])
 
     def _search(self, roots: list[Path]) -> None:
-        platform = self._device.platform
-        present = [*self._apps, *self._apps.values()] if platform != "web" else None
-        self.index = Index(roots)
-        self._found = self.index.search(self._instruction, apps=present, platform=platform, lenient=True)
+        platform, self.index = self._device.platform, Index(roots)
+        search = partial(self.index.search, self._instruction, platform=platform, lenient=True)
+        self._found = search(apps=[*self._apps, *self._apps.values()])
+        if platform == "web" and not self._found.match:
+            self._found = search()  # The open site's skills come first, but a skill may open another.
 
     def matched(self) -> Choice | None:
         """With no model's opinion."""

@@ -166,7 +166,8 @@ def teach(library: Library, traces: Sequence[Trace], person: Person, *, name: st
         classify(trace, person)
     demonstrations = [Demonstration(trace.instruction, trace.args, trace.episodes[-1]) for trace in traces]
     compiled = compile_flow(demonstrations, lambda question: agrees(person, question))
-    match = None if name else library.index.search(traces[0].instruction, platform=traces[0].platform).match
+    found = library.index.search(traces[0].instruction, apps=compiled.packages, platform=traces[0].platform)
+    match = None if name else found.match
     known = name or (match and match.id)
     stored = library.get(known) if known and library.has(known) else None
     shown = {"instruction", "device", "platform", "args"}

@@ -102,8 +102,8 @@ class Finder:
         for _ in range(2):
             if found(driver.screen) or any(found(driver.screen) for _ in self._search(step)):
                 break
-            searched = driver.screen.page
-            if self.wait_until(found) or driver.screen.page == searched:
+            searched = driver.screen.state
+            if self.wait_until(found) or driver.screen.state == searched:
                 break
         return found(driver.screen)
 

@@ -115,6 +115,9 @@ def _chosen(
     in_list = row is not None and row.parent is not None and row.parent.role == "list"
     is_data = row is not None and (in_list or target.role != "button") and not in_menu(screen, target)
 
+    boxes = [e for e in screen.elements if e.role in ("radio", "checkbox")]
+    is_option = target.toggle in boxes and len(boxes) > 1 and not in_menu(screen, target)
+
     def named(texts: Sequence[str], *, own: bool) -> Iterator[Candidate]:
         for text in texts:
             places = _mentions(text, instruction) or _places(text, instruction, any_case=True)
@@ -123,7 +126,12 @@ def _chosen(
             said = places[0][0]
             varies = any(not slots.occurs(said, other) for other in others)
             fixed = plain(said) and (in_menu(screen, target) or (own and (not is_data or text in rivals)))
-            if _quoted(places[0]) or varies or (said in text and not fixed):
+            if (
+                _quoted(places[0])
+                or varies
+                or (own and is_option and said.casefold() == text.casefold())
+                or (said in text and not fixed)
+            ):
                 holder = next((e for e in inside if text in e.own_texts and not e.tappable), None)
                 yield places, slot_name(holder, "choice" if own else "row", label_is_name=False)
                 return

@@ -83,7 +83,7 @@ class BrowserDevice:
 
     def apps(self) -> Mapping[str, str]:
         home = origin(self._start)
-        return {home.partition("://")[2] or "page": home}
+        return {home.partition("://")[2]: home}
 
     def close(self) -> None:
         self._browser.close()

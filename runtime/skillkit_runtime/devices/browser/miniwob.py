@@ -47,7 +47,8 @@ class MiniWoB(BrowserDevice):
         if task not in self._pages:
             raise UsageError(f"MiniWoB++ has no task named {task}.")
         self._browser.answer(accept=False)
-        said: Any = self._browser.run(self._begin(self._pages[task].as_uri(), seed))
+        self._start = self._pages[task].as_uri()
+        said: Any = self._browser.run(self._begin(self._start, seed))
         values = said.get("fields", {})
         with suppress(KeyError, ValueError):  # Not every task, or every wording, has fields.
             values = values or self._extractors[task](said["utterance"])

@@ -13,6 +13,8 @@ _ROW = 40
 
 def origin(url: str) -> str:
     parts = urlsplit(url)
+    if parts.scheme == "file":  # As in a browser, each file is an origin of its own.
+        return f"file://{parts.path.rpartition('/')[2]}"
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
 
 

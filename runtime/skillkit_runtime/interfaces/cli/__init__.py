@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 
 import typer
@@ -35,8 +36,14 @@ def main() -> None:
     # A command is short, and most of its objects are modules that live to the end.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="skillkit")
     except SkillkitError as error:
         complain(error, as_json="--json" in sys.argv)
         sys.exit(error.exit_code)
+    except OSError as error:
+        complain(error, as_json="--json" in sys.argv)
+        sys.exit(SkillkitError.exit_code)
