@@ -66,6 +66,12 @@ def parts(template: str) -> list[str]:
     return result
 
 
+def malformed(template: str) -> str | None:
+    """Something in braces that is no slot, such as {first name}."""
+    found = re.search(r"\{[^{}]*\}?", _TOKEN.sub("", template))
+    return found[0] if found else None
+
+
 def is_slot(template: str) -> bool:
     """Whether the template is one slot and nothing else."""
     return parts(template)[::2] == ["", ""]

@@ -64,6 +64,10 @@ def _arguments(skill: Skill) -> Iterator[Problem]:
     for name in sorted({*metadata.required} - {*metadata.properties}):
         yield problem(("arguments", "required"), f"the required {name} is no argument", declare)
     for position, phrasing in enumerate(metadata.phrasings):
+        if odd := slots.malformed(phrasing):
+            yield problem(
+                ("phrasings", position), f"{odd} is no slot", "Name a slot with letters, digits and _."
+            )
         for name in sorted({*slots.names(phrasing)} - {*metadata.properties}):
             yield problem(("phrasings", position), f"{{{name}}} is no argument", declare)
     if not all(isinstance(schema, dict) for schema in metadata.properties.values()):

@@ -198,6 +198,7 @@ def test_a_dry_run_shows_the_steps_and_touches_nothing(served, skills):
     ("arguments", "message"),
     [
         ([" "], "empty"),
+        ([], "Missing argument"),
         ([KEVIN, "--arg", "candidate"], "NAME=VALUE"),
         ([KEVIN, "--arg", "candidate=Maria"], "--arg says Maria"),
         ([KEVIN, "--arg", "colour=red"], "no argument colour"),

@@ -46,7 +46,7 @@ def test_ann_is_not_anna(demo, skills):
     demo.state.files.remove(demo.state.file("Ann_CV.pdf"))
     result = start(demo, skills, "Send an interview email to Ann")
     assert (result.status, demo.changes()) == ("stopped", [])
-    assert "Step 2" in result.reason
+    assert "Step 2" in result.reason and 'for "Ann"' in result.reason
 
 
 @pytest.mark.parametrize("position", range(8, 14))

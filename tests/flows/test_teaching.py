@@ -5,12 +5,14 @@ import threading
 
 import pytest
 
+from skillkit.errors import UsageError
 from skillkit.skill.flow import flattened
 from skillkit.ui.action import Action
 from skillkit_runtime.agent.flows.compiler import Demonstration, compile_flow
 from skillkit_runtime.agent.person import Nobody
 from skillkit_runtime.agent.teaching import teach
 from skillkit_runtime.interfaces import demonstrations as sources
+from skillkit_runtime.traces.store import load_trace
 from skillkit_runtime.traces.trace import Episode, Step
 from skillkit_runtime.worlds.demo.phone import DemoPhone, Drift
 from skillkit_runtime.worlds.demo.solutions import demonstrate
@@ -249,3 +251,9 @@ def test_an_option_that_the_instruction_names_is_an_argument():
     assert steps(shown("Make it large", (sizes("Small"), "Large"), end=sizes("Large"))) == [
         'set choice "on" (scrolling down)'
     ]
+
+
+def test_a_run_that_stopped_is_no_demonstration(demo, skills):
+    stopped = run(demo, skills, "Set an alarm for 25:99", starters=True)
+    with pytest.raises(UsageError, match="must have succeeded"):
+        teach(skills, [load_trace(stopped.trace)], Nobody())

@@ -46,3 +46,11 @@ def test_a_template_gives_its_text_back(text, value):
 def test_a_bad_flow_is_refused_by_line(text, problem):
     with pytest.raises(SkillFileError, match=problem):
         parse(Flow, "flow.yaml", text)
+
+
+def test_braces_that_are_no_slot_are_named():
+    assert [slots.malformed(text) for text in ("Hi {first name}", "Hi {name", "Hi {name} {{x}}")] == [
+        "{first name}",
+        "{name",
+        None,
+    ]

@@ -108,6 +108,8 @@ class Chooser:
         if model is None:
             reasons = "".join(f" Not {name}: {why}." for name, why in self._found.refusals.items())
             broken = "".join(f" {name} is broken: {why}" for name, why in self._found.broken.items())
+            nearest = (text for skill in self._shortlist.values() for text in skill.metadata.phrasings)
+            reasons = reasons or next((f' The nearest is "{text}".' for text in nearest), "")
             raise NeedsPerson(
                 f"No skill has a phrasing that fits these words.{reasons}{broken} "
                 f"{NO_MODEL} Or show it once with `skillkit teach`."

@@ -11,7 +11,7 @@ from skillkit.skill.metadata import Metadata
 from skillkit.skill.skill import PLAN, Skill
 from skillkit.ui.element import MASK
 from skillkit.ui.ownership import WORD, ordinary
-from skillkit_runtime.agent.attempt import why_no_replay
+from skillkit_runtime.agent.attempt import obstacle, why_no_replay
 from skillkit_runtime.agent.choosing import slug
 from skillkit_runtime.agent.flows.acts import is_key
 from skillkit_runtime.agent.flows.compiler import Compiled, Demonstration, compile_flow
@@ -139,7 +139,8 @@ def keep_shown(
     skill = stored or named_skill(first.instruction, compiled.values[0], first.platform, name)
     if stored and not _same_arguments(stored, compiled):
         skill = skill.with_metadata(arguments={}, phrasings=[])
-    skill = compiled.into(skill).with_metadata(status="verified")
+    skill = compiled.into(skill)
+    skill = skill.with_metadata(status="draft" if obstacle(skill) else "verified")
     for run, values in zip(runs, compiled.values, strict=True):
         skill, run.args = with_phrasing(skill, run.instruction, values, run.args), values
     if stored is None:
@@ -158,9 +159,15 @@ def keep_shown(
 
 def teach(library: Library, traces: Sequence[Trace], person: Person, *, name: str | None = None) -> Taught:
     for trace in traces:
-        if not trace.instruction.strip() or not trace.episodes or trace.episodes[-1].succeeded is False:
+        unfinished = trace.library is not None and trace.status != "succeeded"
+        if (
+            unfinished
+            or not trace.instruction.strip()
+            or not trace.episodes
+            or trace.episodes[-1].succeeded is False
+        ):
             raise UsageError(
-                f"{trace.id} is no demonstration: it needs an instruction, and must not have failed."
+                f"{trace.id} is no demonstration: it needs an instruction, and must have succeeded."
             )
         _without_codes(trace.episodes[-1])
         classify(trace, person)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from skillkit.errors import SkillkitError
 from skillkit.skill.flow import Flow, FlowStep, Locators, flattened
-from skillkit.slots import ANYTHING, Values, fits
+from skillkit.slots import ANYTHING, Values, as_text, fits
 from skillkit.ui.description import line
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
@@ -70,7 +70,10 @@ class Finder:
         name = str(step.target)
         found = self._look_for(step)
         if not found:
-            raise Mismatch(f"nothing on the screen clearly fits {name}")
+            values = "".join(
+                f' for "{as_text(self._values[slot])}"' for slot in sorted(self.locators.slots(name))
+            )
+            raise Mismatch(f"nothing on the screen clearly fits {name}{values}")
         if not self.locators.slots(name):
             if len(found) > 1:
                 raise Mismatch(f"{len(found)} elements fit {name} equally well")

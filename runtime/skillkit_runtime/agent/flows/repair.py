@@ -21,7 +21,7 @@ _EARLIER_SCREENS = 2
 
 
 def _stuck(replay: Replay, step: FlowStep, reason: str) -> str:
-    return f"Step {replay.number(step)} ({step}) does not fit: {reason}."
+    return f"Step {replay.number(step)} ({step}) does not fit: {reason.rstrip('.')}."
 
 
 class Unhelped:
@@ -40,7 +40,7 @@ class Unhelped:
     def repair(self, step: FlowStep, reason: str) -> bool:
         if self._replay.skill.metadata.frozen:
             raise SkillkitError(_stuck(self._replay, step, reason))
-        raise NeedsPerson(f"{_stuck(self._replay, step, reason)} {NO_MODEL}")
+        raise NeedsPerson(f"{_stuck(self._replay, step, reason)} With --model, a model would take over here.")
 
 
 class EndedByModel(Exception):

@@ -24,8 +24,13 @@ def at_stake(step: Step) -> list[str]:
     screen, target = step.screen, step.target
     row = target and screen.rows.around(target)
     parts = set(row.walk()) if row else {e for e in screen.numbered if not screen.rows.around(e) or e.checked}
-    shown = [e for e in screen.numbered if e in parts and (e.texts or e.entered) and e is not target]
-    return [line(element) for element in sorted(shown, key=lambda element: not element.entered)]
+    # An icon that has only a description is the toolbar's. A button with text may be a recipient.
+    shown = [
+        e
+        for e in screen.numbered
+        if e in parts and e is not target and any(part.text or part.checked for part in e.parts)
+    ]
+    return [line(element) for element in sorted(shown, key=lambda e: (not e.entered, e.tappable))]
 
 
 @dataclass
@@ -60,7 +65,7 @@ class Guard:
             return False
         elif step.irreversible:
             insist(
-                self._person, f"This cannot be undone (--yes allows it for one run). Go ahead?\n{question}"
+                self._person, f"This cannot be undone. Go ahead? (--yes allows it for one run.)\n{question}"
             )
         else:
             self._classify(step, question)

@@ -20,7 +20,7 @@ from skillkit_runtime.interfaces.cli import (
     sharing,
     worlds,
 )
-from skillkit_runtime.interfaces.cli.output import complain
+from skillkit_runtime.interfaces.cli.output import complain, report
 
 app = typer.Typer(
     help="Do a task on a phone once, keep the skill in git, and replay it with no model.",
@@ -41,6 +41,11 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="skillkit")
+    except SystemExit as ending:
+        # The option parser has said its part on standard error.
+        if "--json" in sys.argv and (message := getattr(ending.__context__, "format_message", None)):
+            report({"error": message()}, "", as_json=True)
+        raise
     except SkillkitError as error:
         complain(error, as_json="--json" in sys.argv)
         sys.exit(error.exit_code)

@@ -71,6 +71,7 @@ def list_skills(library: LibraryFolder = None, as_json: AsJson = False) -> None:
         for row in skills
     ]
     empty = f"No skills in {opened.root} yet. `skillkit run` learns one, and `skillkit add` installs some."
+    empty += "\nThe demo phone's starter skills are not part of it."
     report(skills, table([("SKILL", "STATUS", "APPS", "INTENT"), *rows]) if rows else empty, as_json=as_json)
 
 

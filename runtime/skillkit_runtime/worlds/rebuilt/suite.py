@@ -16,12 +16,14 @@ from skillkit_runtime.worlds.rebuilt.world import World
 
 
 def as_case(library: Library, workflow: Workflow, platform: str) -> Workflow:
-    """A recording names no skill, so its instruction chooses one, as it would in a run."""
-    if workflow.skill or not workflow.instruction.strip():
+    """Where it names none of the library's skills, its instruction chooses one, as it would in a run."""
+    if (workflow.skill and library.has(workflow.skill)) or not workflow.instruction.strip():
         return workflow
     match = library.index.search(workflow.instruction, platform=platform).match
     return (
-        workflow.model_copy(update={"skill": match.id, "args": workflow.args | match.args})
+        workflow.model_copy(
+            update={"skill": match.id, "args": match.args if workflow.skill else workflow.args | match.args}
+        )
         if match
         else workflow
     )
