@@ -1,6 +1,6 @@
 """Time the library's commands on a small and a large library, beside the nearest plain git commands.
 
-python benchmarks/library_speed.py
+python -m benchmarks.library_speed
 """
 
 import json

@@ -1,6 +1,6 @@
 """Locators on real app updates, and on real dumps that lose their target or their ids.
 
-Usage: python benchmarks/locators.py DATA
+Usage: python -m benchmarks.locators DATA
 """
 
 import hashlib

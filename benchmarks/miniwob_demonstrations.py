@@ -1,6 +1,6 @@
 """Scripted demonstrations of MiniWoB++ tasks. They see only the Screen and the task's values.
 
-Run this file to check them: python benchmarks/miniwob_demonstrations.py [SEEDS] [TASK...]
+Run this file to check them: python -m benchmarks.miniwob_demonstrations [SEEDS] [TASK...]
 """
 
 import sys

@@ -1,6 +1,6 @@
 """How well `skillkit search` finds skills, beside the scorer that EvoSkill-GUI released.
 
-Usage: python benchmarks/retrieval.py DATA [--failures]"""
+Usage: python -m benchmarks.retrieval DATA [--failures]"""
 
 import argparse
 import json

@@ -1,6 +1,6 @@
 """Time of `skillkit search` on small and large libraries, beside EvoSkill-GUI's released scorer.
 
-Usage: python benchmarks/retrieval_speed.py"""
+Usage: python -m benchmarks.retrieval_speed"""
 
 import json
 import os
@@ -12,8 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from retrieval import own_cases, released_ranking, write_library
-
+from benchmarks.retrieval import own_cases, released_ranking, write_library
 from skillkit.library.retrieval.duplicates import near_duplicates
 from skillkit.library.retrieval.index import Index
 
