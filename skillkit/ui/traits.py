@@ -72,8 +72,13 @@ def id_reworded(old: str, new: str) -> bool:
     return bool(before) and before == after
 
 
+def id_text(name: str) -> str:
+    """An id read as a label: btnPlaceOrder gives "btn place order"."""
+    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower()
+
+
 def id_words(name: str) -> set[str]:
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", name)}
+    return set(id_text(name).split())
 
 
 def neighbours(screen: Screen, twins: Sequence[Element]) -> dict[Element, list[str]]:

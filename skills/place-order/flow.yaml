@@ -7,7 +7,6 @@ steps:
   target: cart
 - do: tap
   target: checkout
-  irreversible: true
 - do: type
   target: address
   value: '{address}'

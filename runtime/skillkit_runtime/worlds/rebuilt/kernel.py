@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from skillkit.ui.action import Action
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
-from skillkit.ui.traits import id_words
+from skillkit.ui.traits import id_text
 from skillkit_runtime.agent.flows.lines import is_search
 from skillkit_runtime.agent.words import mentions, says
 from skillkit_runtime.devices.base import ActionRefused
@@ -232,7 +232,7 @@ def _may_do_more(screen: Screen, widget: Element) -> bool:
             e.id == "button1" or says(e.label, "agreeing") for e in screen.elements
         )
     asleep = (e for e in screen.numbered if not (e.tappable and e.enabled))
-    return any(e.tappable or mentions(" ".join(id_words(e.id)), "irreversible") for e in asleep)
+    return any(e.tappable or mentions(id_text(e.id), "irreversible") for e in asleep)
 
 
 def fact(name: str, facts: Mapping[str, str], cells: Mapping[str, str]) -> str | None:
