@@ -1,7 +1,7 @@
 """One attempt at a task: by the skill's flow where it has one, else by the model. Then the judgement."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skillkit.errors import NeedsPerson, SkillkitError
 from skillkit.skill.flow import flattened, problems
@@ -82,9 +82,9 @@ class Attempts:
 
     def _executor(self, model: Model) -> Executor:
         earlier = EarlierAttempts([] if self._checker else self._run.trace.episodes[:-1])
-        return Executor(
-            self._run.driver, model, self._tools, self._choice.values, [SkillDocuments(self._tools), earlier]
-        )
+        briefing = self._run.setup.briefing
+        briefing = replace(briefing, guidance=[*briefing.guidance, SkillDocuments(self._tools), earlier])
+        return Executor(self._run.driver, model, self._tools, self._choice.values, briefing)
 
     def _by_model(self) -> Claim:
         run, skill = self._run, self._choice.skill

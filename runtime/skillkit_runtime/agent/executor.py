@@ -1,30 +1,25 @@
 """The model acts: look, ask, carry out, until it says that it is done."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
-
-from pydantic import BaseModel, Field
 
 from skillkit.skill.tools import SkillTools
 from skillkit.slots import Values
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.driver import Driver
-from skillkit_runtime.agent.guidance import Guidance
+from skillkit_runtime.agent.guidance import Briefing
 from skillkit_runtime.agent.moves import SKILL_TOOLS, Hands, Move
-from skillkit_runtime.agent.prompting import picture_for_model, render
+from skillkit_runtime.agent.prompting import picture_for_model
+from skillkit_runtime.agent.turns import Situation, Turn
 from skillkit_runtime.devices.base import ActionRefused
-from skillkit_runtime.models.base import Message, Model
+from skillkit_runtime.models.base import Model
 
 _TOOL_CALLS_A_TURN = 4
 _REPEATS = 3
 _LISTED_APPS = 80
-
-
-class Turn(BaseModel):
-    note: str = ""
-    actions: list[Move] = Field(min_length=1, max_length=8)
 
 
 @dataclass(frozen=True)
@@ -39,10 +34,12 @@ class Executor:
     """One attempt's conversation. Each turn is a fresh prompt: the notes are the model's only memory."""
 
     def __init__(
-        self, driver: Driver, model: Model, tools: SkillTools, values: Values, guidance: Sequence[Guidance]
+        self, driver: Driver, model: Model, tools: SkillTools, values: Values, briefing: Briefing
     ) -> None:
-        self._driver, self._model, self._values, self._guidance = driver, model, values, guidance
+        self._driver, self._model, self._values, self._briefing = driver, model, values, briefing
         self.hands = Hands(driver, tools, values, "model")
+        allowed = (label for label, package in driver.device.apps().items() if package not in driver.barred)
+        driver.writer.trace.apps = list(islice(allowed, _LISTED_APPS))
         self._history: list[str] = []
         self._told = 0
         self._turns = 0
@@ -65,34 +62,23 @@ class Executor:
         return Claim("failed", f"The attempt reached its limit of {limit} steps.")
 
     def _ask(self, screen: Screen, brief: str) -> Turn:
-        driver = self._driver
-        trace = driver.writer.trace
+        driver, briefing = self._driver, self._briefing
         if self._model.vision and (screenshot := driver.device.screenshot()):
             driver.picture = picture_for_model(screenshot, screen, driver.barred)
-        rules = render(
-            "acting", vision=self._model.vision, files=any("." in str(v) for v in self._values.values())
+        now = (driver.writer.trace.instruction, screen, driver.episode.steps)
+        situation = Situation(
+            driver.writer.trace.instruction,
+            screen,
+            self._values,
+            driver.writer.trace.apps,
+            [text for source in briefing.guidance if (text := source.text(*now))],
+            briefing.notes.text(*now) if briefing.notes else "",
+            self._history,
+            brief,
+            driver.secrets.names(screen.package),
+            driver.picture,
         )
-        task = render(
-            "task",
-            instruction=trace.instruction,
-            values=self._values,
-            apps=[label for label, package in driver.device.apps().items() if package not in driver.barred][
-                :_LISTED_APPS
-            ],
-            guidance=[text for source in self._guidance if (text := source.text(trace.instruction, screen))],
-        )
-        now = render(
-            "turn",
-            history=self._history,
-            brief=brief,
-            secrets=driver.secrets.names(screen.package),
-            screen=screen.describe(),
-        )
-        messages = [
-            Message("system", f"{rules}\n\n{task}", stable=True),
-            Message("user", now, (driver.picture,) if driver.picture else ()),
-        ]
-        return self._model.ask(messages, Turn, {"on": range(1, len(screen.numbered) + 1)})[0]
+        return briefing.dialect.ask(self._model, situation)
 
     def _play(self, turn: Turn, shown: Screen, hand_back: Callable[[Move], bool]) -> Claim | None:
         if turn.note:

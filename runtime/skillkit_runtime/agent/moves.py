@@ -16,7 +16,7 @@ from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.driver import Driver, Mark
 from skillkit_runtime.agent.words import says
 from skillkit_runtime.devices.base import ActionRefused
-from skillkit_runtime.traces.trace import Actor
+from skillkit_runtime.traces.trace import Actor, Step
 
 COORDINATE_SCALE = 1000
 SKILL_TOOLS = ("read", "write", "append", "list", "search", "create_failure", "query")
@@ -66,6 +66,14 @@ def still_there(shown: Screen, element: Element, live: Screen) -> Element:
     return found
 
 
+def outcome_of(step: Step, *, by_coordinates: bool = False) -> str:
+    """A line of the history that a model is shown."""
+    if step.irreversible:
+        return f"{step}; that was irreversible, and is done"
+    unseen = by_coordinates or step.action.type in ("push", "pull")
+    return f"{step}{'; nothing changed' if step.changed_nothing and not unseen else ''}"
+
+
 class Hands:
     """Carries out moves that were chosen on a screen which may be out of date by now."""
 
@@ -96,10 +104,7 @@ class Hands:
         steps = driver.episode.steps[done:]
         if move.do == "set":
             return f"set [{move.on}] to {move.text}"
-        if steps[-1].irreversible:
-            return f"{steps[-1]}; that was irreversible, and is done"
-        unseen = move.do in ("push", "pull") or move.xy is not None
-        return f"{steps[-1]}{'; nothing changed' if steps[-1].changed_nothing and not unseen else ''}"
+        return outcome_of(steps[-1], by_coordinates=move.xy is not None)
 
     def _irreversible(self, move: Move, shown: Screen) -> bool | None:
         if self.flagged_step is None or move.do not in ("tap", "long_press", "swipe"):

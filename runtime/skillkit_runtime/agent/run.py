@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -12,6 +13,7 @@ from skillkit.skill.skill import Skill
 from skillkit.slots import Value, Values, as_text
 from skillkit_runtime.agent.driver import Driver
 from skillkit_runtime.agent.flows.context import privacy_of
+from skillkit_runtime.agent.guidance import Briefing
 from skillkit_runtime.agent.limits import Budget, Limits, MeteredModel
 from skillkit_runtime.agent.person import Nobody, Person
 from skillkit_runtime.agent.safety.guard import Guard
@@ -38,6 +40,11 @@ class Setup:
     gate: Callable[[Skill, Skill], str] | None = None
     """Given a verified skill and its proven edit, says why the edit must wait for review, or nothing."""
     progress: Callable[[str], None] = lambda line: None
+    briefing: Briefing = field(default_factory=Briefing)
+    traces: Path | None = None
+    """Where traces go that are not the user's own experience, as those of an evaluation."""
+    task: str | None = None
+    """The environment's name for the kind of task."""
 
 
 class Result(BaseModel):
@@ -79,13 +86,13 @@ class Run:
             platform=device.platform,
             model=setup.model and setup.model.name,
             library=str(setup.library.root),
+            task=setup.task,
         )
         self.budget = Budget(setup.limits)
         self.model = MeteredModel(setup.model, self.budget) if setup.model else None
         self.guard = Guard(self.trace, setup.person, yes=setup.yes, lasting=not setup.throwaway)
-        self.driver = Driver(
-            device, TraceWriter(self.trace), self.guard, setup.person, self.budget, setup.progress
-        )
+        writer = TraceWriter(self.trace, setup.traces and setup.traces / self.trace.id)
+        self.driver = Driver(device, writer, self.guard, setup.person, self.budget, setup.progress)
 
     def privacy(self) -> Privacy:
         return privacy_of(
@@ -106,7 +113,8 @@ class Run:
             self.driver.writer.save()
         except OSError as error:
             raise SkillkitError(f"The run {status}, but its trace could not be saved: {error}") from error
-        prune()
+        if self.setup.traces is None:
+            prune()
         return Result(
             status=status,
             reason=trace.reason,

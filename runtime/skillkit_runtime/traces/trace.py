@@ -113,6 +113,10 @@ class Trace(BaseModel):
     model: str | None = None
     library: str | None = None
     skill: str | None = None
+    task: str | None = None
+    """An environment's name for this kind of task."""
+    apps: list[str] = []
+    """Those that the model was told it may launch."""
     args: dict[str, Value] = {}
     status: Status | None = None
     """None while the run goes on, and so after a kill."""
