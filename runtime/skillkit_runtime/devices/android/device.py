@@ -14,7 +14,7 @@ from skillkit_runtime.devices.android import files, pictures
 from skillkit_runtime.devices.android.adb import Server
 from skillkit_runtime.devices.android.apps import Apps
 from skillkit_runtime.devices.android.fields import type_into
-from skillkit_runtime.devices.android.gestures import KEY_CODES, SLEEP, scroll_path
+from skillkit_runtime.devices.android.gestures import KEY_CODES, SLEEP, WAKE, scroll_path
 from skillkit_runtime.devices.android.lockscreen import unlock
 from skillkit_runtime.devices.android.service import PATIENCE, Service
 from skillkit_runtime.devices.android.status import Status, folder_of, read_status
@@ -90,6 +90,11 @@ class AndroidDevice:
             return self.observe()
         finally:
             self._note_action()
+
+    def test_input(self) -> None:
+        """Raises unless the phone accepts input. The wake key does nothing on a phone that is awake."""
+        self.service.send("pressKeyCode", WAKE)
+        self._note_action()
 
     def _send(self, action: Action) -> None:
         send, point = self.service.send, (action.x, action.y)

@@ -94,6 +94,10 @@ class _Typist:
         old = self._shown()
         if self._worked(self._set, text):
             return
+        if self._shown() is None:
+            raise ActionRefused(
+                "The field is no longer on the screen, and nothing shows that it took the text."
+            )
         if self._shown() == old:
             self._focus(point)
             if self._worked(self._press if self._field.password or not text else self._paste, text):
@@ -113,7 +117,10 @@ class _Typist:
         field = same_field(self._field, self._before, screen)
         if field is None:
             # The app moved on by itself, as after the last digit of a code. Typing again could repeat that.
-            return not screen.busy
+            # A tree that is only half drawn shows nothing new.
+            return not screen.busy and not (
+                screen.frame <= self._before.frame and set(screen.texts) <= set(self._before.texts)
+            )
         if field.password:
             return bool(field.entered) == bool(text)
         if field.parent and field.parent.role == "number_picker":

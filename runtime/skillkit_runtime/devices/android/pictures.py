@@ -2,18 +2,22 @@
 
 import base64
 import io
+from contextlib import suppress
 
 from PIL import Image
 
 from skillkit_runtime.devices.android.service import Service
+from skillkit_runtime.devices.base import DeviceLost
 
 
 def capture(service: Service) -> bytes | None:
     before = service.latest
-    if encoded := service.read("takeScreenshot", 1, 80):
-        data = base64.b64decode(encoded)
-    else:
-        data = service.retrying(lambda: service.link.shell("screencap -p", encoding=None))
+    data = b""
+    with suppress(
+        DeviceLost
+    ):  # Some phones answer for a secure screen with an error. A lost one fails below too.
+        data = base64.b64decode(service.read("takeScreenshot", 1, 80) or "")
+    data = data or service.retrying(lambda: service.link.shell("screencap -p", encoding=None))
     try:
         if _is_withheld(data):
             return None
@@ -32,9 +36,8 @@ def capture(service: Service) -> bytes | None:
 
 
 def _is_withheld(data: bytes) -> bool:
-    """Some phones answer for a secure screen with a JPEG that is black between the system bars."""
+    """Some phones answer for a secure screen with a picture that is black between the system bars."""
     image = Image.open(io.BytesIO(data))
-    if image.format != "JPEG":
-        return False
     image.draft("L", (image.width // 8, image.height // 8))
-    return image.crop((0, image.height // 10, image.width, image.height * 9 // 10)).getbbox() is None
+    middle = image.crop((0, image.height // 10, image.width, image.height * 9 // 10))
+    return middle.convert("L").getbbox() is None

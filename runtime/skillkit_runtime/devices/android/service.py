@@ -24,6 +24,7 @@ _DEPTH = 200  # The default of 50 silently drops the deeper nodes of web and Rea
 _START_SECONDS = 30
 _UNREACHABLE = "The phone could not be reached, so nothing was sent. Check its cable or Wi-Fi."
 _TAKEN = b"already registered"
+_END = "skillkit-end"
 
 # Its debug messages hold every request, typed passwords included.
 logging.getLogger(core.__name__).setLevel(logging.INFO)
@@ -38,6 +39,10 @@ def polls(seconds: float) -> Iterator[None]:
         pause = min(pause * 2, 0.05)
 
 
+class _Taken(UsageError):
+    """Android serves one automation client at a time."""
+
+
 class _Process(core.BasicUiautomatorServer):  # type: ignore[misc]
     """Ends with the shell stream that started it, so a kill of this program stops it too."""
 
@@ -49,7 +54,7 @@ class _Process(core.BasicUiautomatorServer):  # type: ignore[misc]
                 return
         self._process.kill()
         if _TAKEN in self._process.output:
-            raise UsageError(
+            raise _Taken(
                 "Another tool holds the phone's automation service. Stop Appium, Maestro, "
                 "`uiautomator` or the layout inspector, or restart the phone."
             )
@@ -104,13 +109,23 @@ class Service:
 
     def ask(self, line: str) -> str:
         """The output of a shell line that changes nothing."""
-        return self.retrying(lambda: str(self.link.shell(line)))
+
+        def once() -> str:
+            # A connection that is cut looks like the end of the output.
+            output = str(self.link.shell(f"{line}; echo {_END}"))
+            if not output.endswith(_END):
+                raise EOFError
+            return output.removesuffix(_END).rstrip()
+
+        return self.retrying(once)
 
     def send(self, method: str, *params: object) -> None:
         """Send an action once. The library's errors quote the request, so none is chained or shown."""
         self.latest = None
         try:
             done = self._call(method, *params)
+        except DeviceLost as error:  # Met while the server was started again, before anything was sent.
+            raise ActionRefused(f"Nothing was sent. {error}") from None
         except FAILURES as error:
             raise _outcome(error) from None
         if done is False:
@@ -145,6 +160,8 @@ class Service:
         try:
             self._process.stop_uiautomator(wait=False)
             self._process.start_uiautomator()
+        except _Taken as taken:
+            raise DeviceLost(str(taken)) from None
         except (*FAILURES, UsageError):
             return False
         return True

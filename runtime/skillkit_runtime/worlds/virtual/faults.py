@@ -1,13 +1,14 @@
-"""What can go wrong just after an action has taken effect."""
+"""What can go wrong with a call to the phone."""
 
 from collections.abc import Callable
 from typing import Literal
 
 from skillkit_runtime.traces.trace import Step
 
-Failure = Literal["cut", "500", "stall", "unplug"]
+Failure = Literal["cut", "truncate", "500", "stall", "unplug"]
 Fault = Failure | Callable[[], object]
-"""`cut` drops one connection and `unplug` the phone. A function is called, and the reply then sent."""
+"""`cut` drops one connection, `truncate` does so within the reply, and `unplug` drops the phone.
+A function is called, and the reply then sent."""
 Trigger = Callable[[Step], object]
 
 

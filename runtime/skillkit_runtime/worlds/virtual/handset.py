@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar
 
 from skillkit.slots import as_dumped
 from skillkit.ui.action import Action, Key
@@ -20,6 +20,8 @@ from skillkit_runtime.devices.base import ActionRefused, Device
 from skillkit_runtime.traces.trace import Step
 from skillkit_runtime.worlds.virtual import screens
 from skillkit_runtime.worlds.virtual.faults import Fault, NoReply, Trigger
+
+Event = TypeVar("Event")
 
 POWER = 26
 _KEYS: dict[int, Key] = {code: key for key, code in KEY_CODES.items()}
@@ -58,6 +60,8 @@ class Handset:
     clipboard: str = ""
     refuses_clipboard: bool = False
     refuses_set_text: bool = False
+    refuses_input: bool = False
+    """Injected keys and touches are not permitted, as on a Xiaomi phone until a developer option is set."""
     secure: bool = False
     """The screen may not be captured."""
     automation_taken: bool = False
@@ -81,6 +85,7 @@ class Handset:
         self.busy = threading.RLock()
         """Held around every use of the device."""
         self._faults: list[tuple[Trigger, Fault]] = []
+        self._call_faults: list[tuple[Callable[[str], object], Fault]] = []
         self._digits: str | None = None
         self._latest: Screen | None = None
         self._focus: tuple[Element, Screen] | None = None
@@ -90,6 +95,13 @@ class Handset:
     def after(self, trigger: Trigger, fault: Fault) -> None:
         """Once, just after the first step for which `trigger` holds has taken effect."""
         self._faults.append((trigger, fault))
+
+    def before(self, trigger: Callable[[str], object], fault: Fault) -> None:
+        """Once, before a call for which `trigger` holds is carried out: a uiautomator2 method, or `shell`."""
+        self._call_faults.append((trigger, fault))
+
+    def called(self, method: str) -> None:
+        self._strike(self._call_faults, method)
 
     @cached_property
     def natural_size(self) -> tuple[int, int]:
@@ -150,11 +162,15 @@ class Handset:
             self._latest = after = self.device.act(action)
             self.actions.append(action)
             self._follow(action, before, after)
-            step = Step(screen=before, action=action, after=after) if self._faults else None
-            due = next((entry for entry in self._faults if step and entry[0](step)), None)
+        if self._faults:
+            self._strike(self._faults, Step(screen=before, action=action, after=after))
+
+    def _strike(self, faults: list[tuple[Callable[[Event], object], Fault]], event: Event) -> None:
+        with self.busy:
+            due = next((entry for entry in faults if entry[0](event)), None)
             if due is None:
                 return
-            self._faults.remove(due)
+            faults.remove(due)
         if not callable(due[1]):
             if due[1] == "unplug":
                 self.state = "offline"

@@ -48,6 +48,7 @@ class Methods:
         if name.startswith("_") or not hasattr(self, name):
             return reply | {"error": {"code": -32601, "message": "method not found"}}
         try:
+            self._phone.called(request["method"])
             return reply | {"result": getattr(self, name)(*request.get("params") or ())}
         except JavaError as error:
             return reply | {"error": {"code": -32001, "message": str(error), "data": ""}}
@@ -102,6 +103,7 @@ class Methods:
         return name.lower() in KEY_NAMES and self.press_key_code(KEY_NAMES[name.lower()])
 
     def press_key_code(self, code: int, _meta: int = 0) -> bool:
+        self._permit()
         self._phone.press(code)
         return True
 
@@ -164,8 +166,13 @@ class Methods:
         self.set_text(selector, "")
 
     def _inject(self, action: Action) -> bool:
+        self._permit()
         self._phone.inject(action)
         return True
+
+    def _permit(self) -> None:
+        if self._phone.refuses_input:
+            raise JavaError("java.lang.SecurityException: Injecting input events requires INJECT_EVENTS")
 
     def _wait(self, selector: Selector, milliseconds: int, *, exists: bool) -> bool:
         deadline = time.monotonic() + milliseconds / 1000

@@ -43,7 +43,7 @@ def serve_phone(stream: Stream, phone: Handset, methods: Methods) -> None:
         elif kind == "sync":
             stream.send(b"OKAY")
             serve_sync(phone, stream.source, stream.send)
-        elif (kind, argument) == ("tcp", "9008") and phone.servers:
+        elif (kind, argument) == ("tcp", "9008") and phone.servers and not phone.automation_taken:
             stream.send(b"OKAY")
             _http(stream, methods)
         else:
@@ -53,6 +53,8 @@ def serve_phone(stream: Stream, phone: Handset, methods: Methods) -> None:
             stream.wait_for_close()
         elif fault.failure == "500" and kind == "tcp":
             stream.send(_response("500 Internal Server Error", b""))
+        elif fault.failure == "truncate" and kind == "tcp":
+            stream.send(_response("200 OK", b'{"jsonrpc": "2.0", "id": 1, "result": true}')[:-8])
 
 
 def _shell(stream: Stream, phone: Handset, line: str, *, framed: bool) -> None:
@@ -74,6 +76,7 @@ def _shell(stream: Stream, phone: Handset, line: str, *, framed: bool) -> None:
         stream.wait_for_close()
         return phone.event_listeners.remove(write_events)
     stream.send(b"OKAY")
+    phone.called("shell")
     output, status = run_line(
         Commands(phone), line or "echo 'Give a command: this shell is not interactive.'"
     )
