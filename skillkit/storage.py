@@ -54,13 +54,20 @@ def edit_state(name: str) -> Iterator[dict[str, Any]]:
 
 def write_private(path: Path, data: bytes, *, durable: bool = False) -> None:
     """Replace a file in one step, readable by its owner only. `durable` also survives a power cut."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as file:
-        try:
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".")
+    try:
+        with os.fdopen(handle, "wb") as file:
             file.write(data)
             file.flush()
             if durable:
-                os.fsync(file.fileno())
-        except OSError:
-            Path(file.name).unlink()
-            raise
-    Path(file.name).replace(path)
+                os.fsync(handle)
+        Path(draft).replace(path)
+    except OSError as error:
+        Path(draft).unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    if durable and os.name == "posix":  # The new name is on the disk only once its folder is.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

@@ -19,6 +19,7 @@ from skillkit_runtime.agent.safety.barred import barred_apps, blanked
 from skillkit_runtime.agent.safety.guard import Guard, at_stake
 from skillkit_runtime.agent.safety.secrets import Secrets
 from skillkit_runtime.devices.base import ActionRefused, Device
+from skillkit_runtime.traces.masking import is_password, without_password
 from skillkit_runtime.traces.store import TraceWriter
 from skillkit_runtime.traces.trace import Actor, Episode, Step
 
@@ -107,11 +108,14 @@ class Driver:
         if mark.secret and (field := step.target):
             action = action.model_copy(update={"text": self.secrets.reveal(mark.secret, field)})
             step.action = action.model_copy(update={"text": MASK})
+        # A suite's passwords are made up, and its traces are learned from.
+        if is_password(step) and self.writer.trace.task is None:
+            self.writer.passwords += (action.text,)
         if self.guard.admit(step) or mark.secret:
             self._refuse_if_changed(step)
         if self.picture:
             step.picture, self.picture = self.writer.attach(self.picture, ".jpg"), None
-        self.guard.sending(step)
+        self.guard.sending(step, self.writer.passwords)
         self.episode.steps.append(step)
         try:
             self.episode.end = step.after = self._settled(self._clean(self.device.act(action)), step)
@@ -121,7 +125,8 @@ class Driver:
         finally:
             self.writer.save()
         self._handover = ""
-        self.progress(f"{len(self.episode.steps):>3}  {mark.by:<5}  {step}")
+        told = without_password(step, self.writer.passwords)
+        self.progress(f"{len(self.episode.steps):>3}  {mark.by:<5}  {told}")
 
     def _set(self, widget: Element, value: str, mark: Mark) -> None:
         locator = Locator.learn(self.screen, widget)

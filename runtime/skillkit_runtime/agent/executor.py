@@ -9,6 +9,7 @@ from typing import Literal
 from skillkit.skill.tools import SkillTools
 from skillkit.slots import Values
 from skillkit.ui.screen import Screen
+from skillkit_runtime.agent.circling import goes_in_circles
 from skillkit_runtime.agent.driver import Driver
 from skillkit_runtime.agent.guidance import Briefing
 from skillkit_runtime.agent.moves import SKILL_TOOLS, Hands, Move
@@ -41,14 +42,14 @@ class Executor:
         allowed = (label for label, package in driver.device.apps().items() if package not in driver.barred)
         driver.writer.trace.apps = list(islice(allowed, _LISTED_APPS))
         self._history: list[str] = []
-        self._told = 0
+        self._told = self._began = 0
         self._turns = 0
         self._tried = Counter[tuple[str, str]]()
 
     def pursue(self, brief: str = "", hand_back: Callable[[Move], bool] = lambda move: False) -> Claim:
         """`brief` narrows the job. `hand_back` is asked after every action whether the flow can go on."""
         driver, limit = self._driver, self._driver.budget.limits.steps
-        earlier = driver.episode.steps[self._told :]
+        earlier, self._began = driver.episode.steps[self._told :], len(driver.episode.steps)
         self._history += [f"the routine did: {step}" for step in earlier]
         while self._turns < limit and len(driver.episode.steps) < limit:
             self._turns += 1
@@ -111,6 +112,8 @@ class Executor:
                 break
             again = "; you did this here before, so try another way" if self._tried[attempt] > 1 else ""
             self._history.append(result + again)
+            if goes_in_circles(self._driver.episode.steps[self._began :]):
+                return Claim("failed", "The attempt went round in circles, repeating the same few actions.")
             if hand_back(move):
                 return Claim("handed back")
         return None

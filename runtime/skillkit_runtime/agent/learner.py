@@ -16,6 +16,12 @@ from skillkit_runtime.agent.reviser import revise
 from skillkit_runtime.agent.run import Run
 from skillkit_runtime.models.base import Model
 
+_AMENDED = "The model corrected the notes while it acted."
+
+
+def _edits(before: Skill, after: Skill) -> dict[str, str]:
+    return {name: text for name, text in after.files.items() if text != before.files.get(name)}
+
 
 class Learner:
     def __init__(self, run: Run, choice: Choice, *, resets: bool = False) -> None:
@@ -26,6 +32,8 @@ class Learner:
             run.setup.library, run.trace, None if choice.new else choice.skill, run.privacy, run.setup.gate
         )
         self._causes: list[str] = []
+        self._tried = choice.skill
+        """The skill with which the latest attempt began."""
 
     def after_failure(self, model: Model, observed: Observed, critique: Critique) -> None:
         self._causes.append(critique.cause)
@@ -33,6 +41,7 @@ class Learner:
         revise(model, self.tools, observed, critique, self._run.trace.id)
         if not self.keeper.guarded:
             self.tools.skill = self.keeper.keep(self.tools.skill, "Revise", critique.cause, proven=False)
+        self._tried = self.tools.skill
 
     def after_last_failure(self) -> None:
         self.keeper.keep(self.tools.skill, "Revise", " ".join(self._causes), proven=False)
@@ -41,7 +50,9 @@ class Learner:
         """`replayed`: the run began with the skill's flow."""
         trace, keeper = self._run.trace, self.keeper
         self._keep_draft()
-        skill = self.tools.skill.with_metadata(status="verified")
+        # Notes written on the way may be a screen's dictation, and the success does not depend on them.
+        untried = _edits(self._tried, self.tools.skill) if keeper.guarded else {}
+        skill = (self._tried if untried else self.tools.skill).with_metadata(status="verified")
         by_flow = replayed and len(trace.episodes) == 1
         if helper and by_flow:
             skill = helper.mended(skill)
@@ -60,21 +71,19 @@ class Learner:
                 f"The model took another way than the flow. {cause}",
                 proven=True,
             )
+        if untried and keeper.stored:
+            keeper.keep(keeper.stored.with_files(untried), "Amend", _AMENDED, proven=False)
 
     def _keep_draft(self) -> None:
         """A new skill as it was drafted, and then the edits made during the attempt, each as a commit."""
         keeper, tools, drafted = self.keeper, self.tools, self._choice.skill
         if keeper.stored is None:
-            edits = {
-                name: text for name, text in tools.skill.files.items() if text != drafted.files.get(name)
-            }
+            edits = _edits(drafted, tools.skill)
             tools.skill = keeper.keep(drafted, "Draft", "No skill fitted the task.", proven=False).with_files(
                 edits
             )
         if not keeper.guarded:
-            tools.skill = keeper.keep(
-                tools.skill, "Amend", "The model corrected the notes while it acted.", proven=False
-            )
+            tools.skill = keeper.keep(tools.skill, "Amend", _AMENDED, proven=False)
 
     def _compiled(self, skill: Skill) -> Skill:
         trace = self._run.trace

@@ -1,5 +1,7 @@
 """The main job: choose a skill, try it, and learn from each attempt until one succeeds."""
 
+from contextlib import suppress
+
 from skillkit import slots
 from skillkit.errors import NeedsPerson, SkillkitError, UsageError
 from skillkit.skill.changes import in_words
@@ -13,7 +15,9 @@ from skillkit_runtime.agent.flows.repair import Misread
 from skillkit_runtime.agent.learner import Learner
 from skillkit_runtime.agent.person import Person, insist
 from skillkit_runtime.agent.run import Result, Run, Setup
+from skillkit_runtime.agent.safety.mandate import Mandate
 from skillkit_runtime.models.base import Model
+from skillkit_runtime.traces.masking import masked
 
 
 def run_task(
@@ -32,12 +36,13 @@ def run_task(
     except UsageError as error:
         run.finish("failed", str(error))
         raise
-    except SkillkitError as error:
+    except (SkillkitError, OSError) as error:
         return run.finish("failed", str(error))
     except KeyboardInterrupt:
         return run.finish("stopped", "Interrupted.")
     if run.trace.skill:
-        chooser.index.count_run(run.trace.skill, not failure)
+        with suppress(OSError):
+            chooser.index.count_run(run.trace.skill, not failure)
     return run.finish("failed" if failure else "succeeded", failure)
 
 
@@ -78,7 +83,7 @@ def _admit(run: Run, choice: Choice) -> bool:
         question = f"{skill.id} was installed and has not run here. Run it? (Or `skillkit trust {skill.id}`.)"
         insist(run.setup.person, "\n  ".join([question, *in_words(skill)]))
         library.approve(skill)
-    run.guard.confirmed = run.setup.yes or standing == "trusted"
+    run.guard.mandate = Mandate(trusted=standing == "trusted")
     return standing in ("own", "trusted")
 
 
@@ -91,7 +96,8 @@ def _carry_out(run: Run, choice: Choice, checker: Checker | None) -> str:
     failure = ""
     for number in range(1, run.setup.limits.attempts + 1):
         if not (failure := attempts.make_one()):
-            learner.after_success(replayed=not obstacle(choice.skill), helper=attempts.helper)
+            with run.aside("What it learned could not be kept"):
+                learner.after_success(replayed=not obstacle(choice.skill), helper=attempts.helper)
             return ""
         if run.model is None or choice.skill.metadata.frozen:
             return failure
@@ -100,7 +106,7 @@ def _carry_out(run: Run, choice: Choice, checker: Checker | None) -> str:
         if critique.succeeded or not critique.cause:
             critique = critique.model_copy(update={"cause": failure})
         run.driver.episode.diagnosis = critique.cause
-        run.setup.progress(f"Attempt {number} failed: {critique.cause}")
+        run.setup.progress(f"Attempt {number} failed: {masked(critique.cause, run.driver.writer.passwords)}")
         learner.after_failure(run.model, observed, critique)
     learner.after_last_failure()
     return failure

@@ -1,6 +1,7 @@
 """One run from start to report: its trace, budget, guard and driver, whoever does the acting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from skillkit_runtime.agent.safety.guard import Guard
 from skillkit_runtime.agent.safety.secrets import Secrets
 from skillkit_runtime.devices.base import Device
 from skillkit_runtime.models.base import Model
+from skillkit_runtime.traces.masking import without_passwords
 from skillkit_runtime.traces.store import TraceWriter, prune
 from skillkit_runtime.traces.trace import Status, Trace
 
@@ -99,22 +101,27 @@ class Run:
             self.trace.instruction, self.trace.args, self.trace.episodes, self.setup.device.apps()
         )
 
-    def finish(self, status: Status, reason: str = "") -> Result:
-        trace, usage = self.trace, self.budget.usage
-        if unknown := self.guard.close(succeeded=status == "succeeded"):
-            status, reason = "stopped", f"{reason} {unknown}"
-        trace.status, trace.reason, trace.usage, trace.seconds = (
-            status,
-            reason.strip(),
-            usage,
-            self.budget.seconds,
-        )
+    @contextmanager
+    def aside(self, trouble: str) -> Iterator[None]:
+        """What goes wrong in here is only remarked on: told that a done task failed, a user would do it again."""
         try:
-            self.driver.writer.save()
-        except OSError as error:
-            raise SkillkitError(f"The run {status}, but its trace could not be saved: {error}") from error
-        if self.setup.traces is None:
-            prune()
+            yield
+        except (SkillkitError, OSError) as error:
+            self.trace.reason = f"{self.trace.reason} {trouble}: {str(error).rstrip('.')}.".strip()
+
+    def finish(self, status: Status, reason: str = "") -> Result:
+        trace, usage, writer = self.trace, self.budget.usage, self.driver.writer
+        if unknown := self.guard.unknown(succeeded=status == "succeeded"):
+            status = "stopped"
+        trace.status, trace.usage, trace.seconds = status, usage, self.budget.seconds
+        trace.reason = " ".join(filter(None, (reason, unknown, trace.reason)))
+        with self.aside("Its trace could not be saved"):
+            writer.save()
+            if self.setup.traces is None:
+                prune()
+        with self.aside("The journal could not be cleared, so `skillkit resolve` is needed"):
+            self.guard.close(succeeded=status == "succeeded")
+        trace = without_passwords(trace, writer.passwords)
         return Result(
             status=status,
             reason=trace.reason,

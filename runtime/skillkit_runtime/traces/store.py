@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from skillkit.errors import UsageError
 from skillkit.storage import home, write_private
 from skillkit.ui.screen import Screen
+from skillkit_runtime.traces.masking import without_passwords
 from skillkit_runtime.traces.recording import RECORDING, load_recording, screen_in
 from skillkit_runtime.traces.trace import Trace
 
@@ -22,6 +23,9 @@ KEPT_CASES = 3
 
 class TraceWriter:
     """Saves one trace again and again, writing each screen only once."""
+
+    passwords: tuple[str, ...] = ()
+    """Ordinary values that went into a password field. The saved trace has a mask for each."""
 
     def __init__(self, trace: Trace, folder: Path | None = None) -> None:
         self.trace = trace
@@ -36,7 +40,11 @@ class TraceWriter:
         return name
 
     def save(self) -> None:
-        text = self.trace.model_dump_json(indent=1, context={"store": self._store})
+        for episode in self.trace.episodes:
+            for screen in episode.screens:
+                self._store(screen)  # First, since pydantic would hide a full disk in an error of its own.
+        trace = without_passwords(self.trace, self.passwords)
+        text = trace.model_dump_json(indent=1, context={"store": self._store})
         write_private(self.folder / TRACE, text.encode())
 
     def _store(self, screen: Screen) -> str:

@@ -53,6 +53,12 @@ class Finder:
         ready = len(found) != 1 or not touch or (found[0].enabled and screen.reach(found[0]))
         return found if ready else []
 
+    def flagged(self, screen: Screen) -> set[Element]:
+        """The controls that the flow's irreversible steps find."""
+        flagged = (s.target for s in flattened(self.flow.steps) if s.irreversible and s.target)
+        known = (target for target in flagged if self.locators.slots(target) <= set(self._values))
+        return {element for target in known for element in self.usable(target, screen)}
+
     def dismiss(self) -> bool:
         """Get rid of a known pop-up, if one shows."""
         if button := self._popup_button(self._driver.screen):
@@ -184,8 +190,5 @@ class Finder:
 
     def _openers(self, name: str, screen: Screen) -> list[Element]:
         """Never a control that a flagged step also finds."""
-        found = self.usable(name, screen)
-        flagged = (s.target for s in flattened(self.flow.steps) if s.irreversible and s.target)
-        known = (target for target in flagged if self.locators.slots(target) <= set(self._values))
-        barred = {element for target in known for element in self.usable(target, screen)}
+        found, barred = self.usable(name, screen), self.flagged(screen)
         return [] if len(found) > 1 and self.locators.slots(name) else [e for e in found if e not in barred]

@@ -151,12 +151,13 @@ class ModelHelper:
     def _pursue(
         self, step: FlowStep, brief: str, hand_back: Callable[[Move], bool] = lambda move: False
     ) -> Claim:
-        hands = self._executor.hands
+        hands, driver = self._executor.hands, self._replay.driver
+        driver.guard.mandate.stand_in = driver.screen if step.irreversible else None
         hands.flagged_step = self._replay.number(step) if step.irreversible else None
         try:
             return self._executor.pursue(brief, hand_back)
         finally:
-            hands.flagged_step = None
+            hands.flagged_step = driver.guard.mandate.stand_in = None
 
     def _carries_out(self, step: FlowStep, move: Move, taken: Step) -> bool:
         """Whether the model's action was the step itself. In doubt it was not, so no step is ever skipped."""

@@ -45,6 +45,7 @@ class Replay:
             lambda package: package in self._packages,
             own_flags=own_flags,
         )
+        driver.guard.mandate.flagged = self.finder.flagged
         self._flow = flow
         self._typed: set[str] = set()
 

@@ -1,6 +1,6 @@
 """Ask before the irreversible, and do it at most once."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from skillkit import slots
@@ -10,9 +10,11 @@ from skillkit.ui.description import line
 from skillkit.ui.traits import path_of
 from skillkit_runtime.agent.person import Person, insist
 from skillkit_runtime.agent.safety import journal
+from skillkit_runtime.agent.safety.mandate import Mandate
 from skillkit_runtime.agent.safety.risk import is_irreversible, risk_of
 from skillkit_runtime.agent.words import says
 from skillkit_runtime.devices.base import ActionRefused
+from skillkit_runtime.traces.masking import masked
 from skillkit_runtime.traces.trace import Step, Trace
 
 _CLASSIFIED = "classified"
@@ -45,23 +47,20 @@ class Guard:
     def __init__(self, trace: Trace, person: Person, *, yes: bool, lasting: bool) -> None:
         """A device that is not `lasting` is thrown away after the run, so it needs no journal."""
         self._trace, self._person, self._lasting = trace, person, lasting
-        self.confirmed = yes
+        self._yes = yes
+        self.mandate = Mandate()
         self._sent: list[_Sent] = []
 
     def admit(self, step: Step) -> bool:
         """Settle `step.irreversible`, or raise. True if a person was asked, so that time has passed."""
-        risk = risk_of(step.screen, step.action)
-        if risk == "irreversible":
-            step.irreversible = True
-        elif step.irreversible is None:
-            step.irreversible = False if risk == "harmless" else load_state(_CLASSIFIED).get(_control(step))
+        step.irreversible = self._flag(step)
         if step.irreversible is False:
             return False
         self.refuse_unresolved([step.screen.package])
         question = "\n  ".join([f"{step} in {step.screen.package}", *at_stake(step)[:_SHOWN_LINES]])
         if earlier := self._repeats(step):
             insist(self._person, f"This run has already done {earlier.step}. Do this as well?\n{question}")
-        elif self.confirmed:
+        elif self._yes or self.mandate.covers(step):
             return False
         elif step.irreversible:
             insist(
@@ -78,7 +77,7 @@ class Guard:
             if same_place and entry.same_effect(self._trace.instruction, self._values):
                 raise NeedsPerson(_unknown(entry))
 
-    def sending(self, step: Step) -> None:
+    def sending(self, step: Step, passwords: Sequence[str]) -> None:
         if step.irreversible is False:
             return
         trace = self._trace
@@ -86,8 +85,8 @@ class Guard:
             run=trace.id,
             device=trace.device,
             app=step.screen.package,
-            instruction=trace.instruction,
-            values=self._values,
+            instruction=masked(trace.instruction, passwords),
+            values=[value for value in self._values if masked(value, passwords) == value],
             action=str(step),
         )
         if self._lasting:
@@ -102,11 +101,14 @@ class Guard:
         """The environment was reset, so nothing has happened in it."""
         self._sent.clear()
 
-    def close(self, *, succeeded: bool) -> str:
-        """Only a success shows what an action did. Gives the words for what stays in the journal."""
-        known = [sent for sent in self._sent if succeeded or _only_asked(sent.step)]
-        self._resolve(known)
+    def unknown(self, *, succeeded: bool) -> str:
+        """The words for what stays in the journal. Only a success shows what an action did."""
+        known = self._known(succeeded)
         return " ".join(_unknown(sent.entry) for sent in self._sent if sent not in known and self._lasting)
+
+    def close(self, *, succeeded: bool) -> None:
+        """The run's very last write: once the journal is cleared, a kill would leave the effect free to repeat."""
+        self._resolve(self._known(succeeded))
 
     @property
     def happened(self) -> list[Step]:
@@ -120,6 +122,22 @@ class Guard:
             for value in values
             for item in (value if isinstance(value, list) else [slots.as_text(value)])
         ]
+
+    def _flag(self, step: Step) -> bool | None:
+        """Any word that an action is irreversible counts, and the actor's word to the contrary least."""
+        risk = risk_of(step.screen, step.action)
+        if step.irreversible or risk == "irreversible" or self.mandate.flags(step):
+            return True
+        doubted = not self._yes and self.mandate.doubts(step, labelled=risk == "harmless")
+        if risk == "harmless" and not doubted:
+            return False
+        answer: bool | None = load_state(_CLASSIFIED).get(
+            _control(step), None if doubted else step.irreversible
+        )
+        return answer
+
+    def _known(self, succeeded: bool) -> list[_Sent]:
+        return [sent for sent in self._sent if succeeded or _only_asked(sent.step)]
 
     def _resolve(self, done: list[_Sent]) -> None:
         if self._lasting and done:

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from skillkit.errors import NeedsPerson, UsageError
 from skillkit.storage import edit_state, load_state
-from skillkit.ui.element import MASK, Element
+from skillkit.ui.element import Element
 from skillkit_runtime.agent.person import Person, insist
 from skillkit_runtime.devices.base import ActionRefused
+from skillkit_runtime.traces.masking import masked, pattern_of
 
 VARIABLE = "SKILLKIT_SECRET_"
 _BINDINGS = "secrets"
-_UNMISTAKABLE = 8
 _SERVICE = "skillkit"
 
 
@@ -95,14 +95,9 @@ class Secrets:
 
     def named_in(self, text: str) -> str | None:
         """The name of a secret that the text holds."""
-        return next((name for name, value in self._values.items() if re.search(_pattern(value), text)), None)
+        return next(
+            (name for name, value in self._values.items() if re.search(pattern_of(value), text)), None
+        )
 
     def redact(self, text: str) -> str:
-        for value in sorted(self._values.values(), key=len, reverse=True):
-            text = re.sub(_pattern(value), MASK, text)
-        return text
-
-
-def _pattern(value: str) -> str:
-    """A four-digit code is part of many a phone number by chance."""
-    return re.escape(value) if len(value) >= _UNMISTAKABLE else rf"(?<![^\W_]){re.escape(value)}(?![^\W_])"
+        return masked(text, self._values.values())

@@ -13,6 +13,7 @@ from skillkit_runtime.interfaces.cli.options import (
     Arguments,
     AsJson,
     DeviceName,
+    DialectName,
     LibraryFolder,
     ModelName,
     Vision,
@@ -50,6 +51,7 @@ def run(
     model: ModelName = None,
     api_base: ApiBase = None,
     vision: Vision = None,
+    dialect: DialectName = None,
     arg: Arguments = None,
     yes: Annotated[
         bool, Option("--yes", "-y", help="Allow this run's irreversible actions without asking.")
@@ -77,6 +79,7 @@ def run(
         model=model,
         api_base=api_base,
         vision=vision,
+        dialect=dialect,
         person=person(),
         limits=limits,
         starters=starters,
@@ -88,7 +91,8 @@ def run(
             values = (f"  {name} = {value}" for name, value in plan.args.items())
             return report(plan.model_dump(), "\n".join([plan.skill, *values, *plan.steps]), as_json=as_json)
         result = agent.run(text, given, yes=yes)
-    report(result.model_dump(), result_in_words(result), as_json=as_json)
+        # Before the phone is closed: killed meanwhile, a run that succeeded would look as if it had not.
+        report(result.model_dump(), result_in_words(result), as_json=as_json)
     raise typer.Exit(result.exit_code)
 
 
