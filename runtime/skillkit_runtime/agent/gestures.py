@@ -1,13 +1,18 @@
 """From "do this to that element" to an action in the screen's pixels."""
 
+import math
+
 from pydantic import ValidationError
 
 from skillkit.ui.action import Action
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
+from skillkit_runtime.devices.android.gestures import Point
+from skillkit_runtime.devices.android.recognition import recognise
 from skillkit_runtime.devices.base import ActionRefused
 
-_FINGER = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+FINGER = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+_SHORTEST_SWIPE = 0.03  # Of the display's shorter side.
 
 
 def main_scroller(screen: Screen) -> Element | None:
@@ -21,7 +26,7 @@ def main_scroller(screen: Screen) -> Element | None:
 def _swipe(screen: Screen, target: Element | None, direction: str) -> dict[str, object]:
     """A path whose start is on the target itself, and not on a button that floats over it."""
     bounds = target.bounds if target else screen.bounds
-    (x, middle), (across, down) = bounds.centre, _FINGER[direction]
+    (x, middle), (across, down) = bounds.centre, FINGER[direction]
     for y in (middle, middle - bounds.height // 3, middle + bounds.height // 3)[: 3 if across else 1]:
         for share in (3, 8):
             start = x - across * bounds.width // share, y - down * bounds.height // share
@@ -31,9 +36,32 @@ def _swipe(screen: Screen, target: Element | None, direction: str) -> dict[str, 
     raise ActionRefused("The element is covered by something else.")
 
 
+def drawn(screen: Screen, start: Point, end: Point, display: Point) -> Action:
+    """What a finger's path means, as if a person had drawn it, so that a scroll is recorded as one."""
+    if math.dist(start, end) < min(display) * _SHORTEST_SWIPE:
+        raise ActionRefused("That swipe is so short that it would tap.")
+    return recognise(screen, [start, end], 0, display)
+
+
+def scroll_at(screen: Screen, point: Point, direction: str, display: Point) -> Action:
+    """Where the tree is empty, a phone knows no area to scroll, so the path is given."""
+    _check_direction("scroll", direction)
+    if screen.elements:
+        return Action.model_validate({"type": "scroll", "x": point[0], "y": point[1], "direction": direction})
+    (across, down), (width, height) = FINGER[direction], display
+    x, y = (width // 2, point[1]) if across else (point[0], height // 2)
+    dx, dy = across * width // 4, down * height // 4
+    return Action(type="swipe", x=x + dx, y=y + dy, x2=x - dx, y2=y - dy)
+
+
+def _check_direction(verb: str, direction: str) -> None:
+    if direction not in FINGER:
+        raise ActionRefused(f"{verb} needs a direction: {', '.join(FINGER)}.")
+
+
 def _aimed(screen: Screen, verb: str, target: Element | None, value: str) -> dict[str, object]:
-    if verb in ("scroll", "swipe") and value not in _FINGER:
-        raise ActionRefused(f"{verb} needs a direction: {', '.join(_FINGER)}.")
+    if verb in ("scroll", "swipe"):
+        _check_direction(verb, value)
     if verb == "swipe":
         return _swipe(screen, target, value)
     if verb == "scroll":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -14,12 +15,18 @@ from skillkit.ui.element import Element
 from skillkit.ui.locator import Locator
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.driver import Driver, Mark
+from skillkit_runtime.agent.gestures import FINGER, drawn, scroll_at
+from skillkit_runtime.agent.prompting import display_size, picture_for_model
+from skillkit_runtime.agent.sight import control_at, is_opaque
 from skillkit_runtime.agent.words import says
+from skillkit_runtime.devices.android.gestures import Point
 from skillkit_runtime.devices.base import ActionRefused
 from skillkit_runtime.traces.trace import Actor, Step
 
 COORDINATE_SCALE = 1000
 SKILL_TOOLS = ("read", "write", "append", "list", "search", "create_failure", "query")
+_MIDDLE = [COORDINATE_SCALE // 2] * 2
+_CHANGED = "The screen had changed, so it was not sent."
 
 
 class Move(BaseModel):
@@ -35,6 +42,22 @@ class Move(BaseModel):
     irreversible: bool | None = None
     judged: bool = False
     step: int | None = None
+
+
+class Stroke(Move):
+    """A swipe from `xy` to another point, as GUI models give it."""
+
+    do: Literal["swipe"] = "swipe"
+    to: list[int]
+
+    @classmethod
+    def towards(cls, direction: str, start: list[int] | None) -> "Stroke":
+        """`direction` is the finger's."""
+        if direction not in FINGER:
+            raise ValueError(f"a direction is one of {', '.join(FINGER)}")
+        start = start or _MIDDLE
+        end = (at + way * COORDINATE_SCALE * 2 // 5 for at, way in zip(start, FINGER[direction], strict=True))
+        return cls(xy=start, to=[min(max(at, 0), COORDINATE_SCALE - 1) for at in end])
 
 
 def _headings(screen: Screen) -> set[str]:
@@ -62,7 +85,7 @@ def still_there(shown: Screen, element: Element, live: Screen) -> Element:
     if found is None or not (
         element.scrollable or _surroundings(shown, element) == _surroundings(live, found)
     ):
-        raise ActionRefused("The screen had changed, so it was not sent.")
+        raise ActionRefused(_CHANGED)
     return found
 
 
@@ -70,7 +93,7 @@ def outcome_of(step: Step, *, by_coordinates: bool = False) -> str:
     """A line of the history that a model is shown."""
     if step.irreversible:
         return f"{step}; that was irreversible, and is done"
-    unseen = by_coordinates or step.action.type in ("push", "pull")
+    unseen = by_coordinates or is_opaque(step.screen) or step.action.type in ("push", "pull")
     return f"{step}{'; nothing changed' if step.changed_nothing and not unseen else ''}"
 
 
@@ -81,6 +104,21 @@ class Hands:
         self._driver, self._tools, self._values, self._by = driver, tools, values, by
         self.flagged_step: int | None = None
         """While set, the moves stand in for this step of a flow, which the flow flags as irreversible."""
+        self._displays: dict[int, Point] = {}  # By rotation, as the latest screenshot showed it.
+
+    def photograph(self, screen: Screen) -> bytes | None:
+        """The present screen as a model may see it, and what `xy` is measured in. None if it is withheld."""
+        driver, screenshot = self._driver, self._driver.device.screenshot()
+        driver.picture = picture_for_model(screenshot, screen, driver.barred) if screenshot else None
+        if screenshot:
+            self._displays[screen.rotation] = display_size(screenshot, screen)
+        return driver.picture
+
+    def target(self, move: Move, shown: Screen) -> Element | None:
+        """The element that the move names or points at."""
+        if move.on is not None:
+            return shown.numbered[move.on - 1] if 1 <= move.on <= len(shown.numbered) else None
+        return control_at(shown, self._pixels(move.xy, shown)) if move.xy else None
 
     def carry_out(self, move: Move, shown: Screen, note: str = "") -> str:
         """Gives what came of it, in words for whoever chose it. Raises ActionRefused if nothing was done."""
@@ -104,13 +142,13 @@ class Hands:
         steps = driver.episode.steps[done:]
         if move.do == "set":
             return f"set [{move.on}] to {move.text}"
-        return outcome_of(steps[-1], by_coordinates=move.xy is not None)
+        return outcome_of(steps[-1], by_coordinates=bool(move.xy) and not self.target(move, shown))
 
     def _irreversible(self, move: Move, shown: Screen) -> bool | None:
         if self.flagged_step is None or move.do not in ("tap", "long_press", "swipe"):
             return move.irreversible
-        target = shown.numbered[move.on - 1 : move.on] if move.on else []
-        harmless = move.irreversible is False or any(says(element.label, "dismissing") for element in target)
+        target = self.target(move, shown)
+        harmless = move.irreversible is False or bool(target and says(target.label, "dismissing"))
         return move.irreversible or move.step == self.flagged_step or not harmless
 
     def _act(self, move: Move, shown: Screen, mark: Mark) -> None:
@@ -120,25 +158,73 @@ class Hands:
                 raise ActionRefused("Only a file that the user gave as an argument can be copied.")
             driver.perform(Action(type=move.do, file=move.file, path=move.text), mark)
         elif move.on is not None and move.do not in ("launch", "key"):
-            if not 1 <= move.on <= len(shown.numbered):
+            if not (target := self.target(move, shown)):
                 raise ActionRefused(f"There is no element {move.on}.")
-            target = still_there(shown, shown.numbered[move.on - 1], driver.screen)
-            driver.do("type" if mark.secret else move.do, target, move.text, mark)
-        elif move.do != "launch" and driver.screen.state != shown.state and (move.xy or move.do == "swipe"):
-            raise ActionRefused("The screen had changed, so it was not sent.")
-        elif move.xy and move.do in ("tap", "long_press", "type"):
-            if not all(0 <= share < COORDINATE_SCALE for share in move.xy):
-                raise ActionRefused(f"Coordinates run from 0 to {COORDINATE_SCALE - 1}.")
-            x, y = (
-                share * side // COORDINATE_SCALE
-                for share, side in zip(move.xy, (shown.width, shown.height), strict=True)
+            driver.do(
+                "type" if mark.secret else move.do, still_there(shown, target, driver.screen), move.text, mark
             )
-            typed = {"text": move.text} if move.do == "type" else {}
-            driver.perform(Action.model_validate({"type": move.do, "x": x, "y": y, **typed}), mark)
-        elif move.text.lower() == "enter" and not shown.frame <= driver.screen.frame:
-            raise ActionRefused("The screen had changed, so it was not sent.")
+        elif move.xy and (isinstance(move, Stroke) or move.do in ("tap", "long_press", "type", "scroll")):
+            self._point(move, move.xy, shown, mark)
+        elif move.do == "swipe" and move.text in FINGER and (move.xy or not shown.elements):
+            self._act(Stroke.towards(move.text, move.xy), shown, mark)
+        elif move.do in ("type", "secret"):
+            self._type_at_focus(move, shown, mark)
+        elif move.do == "scroll" and not shown.elements:
+            self._point(move, _MIDDLE, shown, mark)
+        elif (move.do == "swipe" and driver.screen.state != shown.state) or (
+            move.text.lower() == "enter" and not shown.frame <= driver.screen.frame
+        ):
+            raise ActionRefused(_CHANGED)
         else:
-            driver.do("type" if mark.secret else move.do, None, move.text, mark)
+            driver.do(move.do, None, move.text, mark)
+
+    def _display(self, shown: Screen) -> Point:
+        return self._displays.get(shown.rotation, (shown.width, shown.height))
+
+    def _pixels(self, xy: list[int], shown: Screen) -> Point:
+        width, height = self._display(shown)
+        return xy[0] * width // COORDINATE_SCALE, xy[1] * height // COORDINATE_SCALE
+
+    def _point(self, move: Move, xy: list[int], shown: Screen, mark: Mark) -> None:
+        live, display, point = self._driver.screen, self._display(shown), self._pixels(xy, shown)
+        if not all(0 <= share < COORDINATE_SCALE for share in xy):
+            raise ActionRefused(f"Coordinates run from 0 to {COORDINATE_SCALE - 1}.")
+        if is_opaque(shown) and shown.rotation not in self._displays:
+            raise ActionRefused("Only a screenshot shows what is there, and none was seen.")
+        if live.rotation != shown.rotation:
+            raise ActionRefused(_CHANGED)
+        if live.state != shown.state:
+            # A ticking clock changes the screen too. The touch stands if its element is still in that place.
+            target = control_at(shown, point)
+            if target is None or still_there(shown, target, live) is not live.at(*point):
+                raise ActionRefused(_CHANGED)
+        if isinstance(move, Stroke):
+            action = drawn(live, point, self._pixels(move.to, shown), display)
+        elif move.do == "scroll":
+            action = scroll_at(live, point, move.text, display)
+            if move.text in ("up", "down"):  # Harmless, even where it has to be sent as a swipe.
+                mark = replace(mark, irreversible=bool(mark.irreversible))
+        else:
+            typed = {"text": move.text} if move.do == "type" else {}
+            action = Action.model_validate({"type": move.do, "x": point[0], "y": point[1], **typed})
+        self._driver.perform(action, mark)
+
+    def _type_at_focus(self, move: Move, shown: Screen, mark: Mark) -> None:
+        """Not every app reports the focus. There, the place that was touched just before stands in."""
+        driver, field = (
+            self._driver,
+            next((e for e in shown.elements if e.focused and e.role == "field"), None),
+        )
+        last = driver.episode.steps[-1] if driver.episode.steps else None
+        touched = last.action.point if last and last.action.type in ("tap", "type") else None
+        if field is None and last and touched:
+            if last.target and last.target.role == "field":
+                field = still_there(last.screen, last.target, shown)
+            elif is_opaque(shown) and last.screen.state == driver.screen.state and not mark.secret:
+                return driver.perform(Action(type="type", x=touched[0], y=touched[1], text=move.text), mark)
+        if field is None:
+            raise ActionRefused("Only a field can be typed into, and none has the focus.")
+        return driver.do("type", still_there(shown, field, driver.screen), move.text, mark)
 
     def _use_tool(self, move: Move) -> str | None:
         tools = self._tools

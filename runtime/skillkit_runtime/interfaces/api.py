@@ -13,12 +13,14 @@ from skillkit.skill.changes import in_words
 from skillkit.skill.skill import Skill
 from skillkit.slots import Value, Values
 from skillkit_runtime.agent.choosing import Chooser
+from skillkit_runtime.agent.dialects.choosing import load_speaker
+from skillkit_runtime.agent.guidance import Briefing
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.agent.loop import choose, run_task
 from skillkit_runtime.agent.person import Nobody, Person
 from skillkit_runtime.agent.run import Result, Setup
+from skillkit_runtime.agent.turns import JSON
 from skillkit_runtime.interfaces.connect import Connection, open_device
-from skillkit_runtime.models.loading import load_model
 
 
 class Plan(BaseModel):
@@ -38,13 +40,15 @@ class Agent:
         model: str | None = None,
         api_base: str | None = None,
         vision: bool | None = None,
+        dialect: str | None = None,
         person: Person | None = None,
         limits: Limits | None = None,
         starters: bool = True,
         progress: Callable[[str], None] = lambda line: None,
     ) -> None:
         self.library = Library.locate(Path(library) if library else None)
-        self._device, self._model = device, load_model(model, api_base, vision) if model else None
+        self._device = device
+        self._model, self._dialect = load_speaker(model, api_base, vision, dialect) if model else (None, JSON)
         self._person, self._limits, self._progress = person or Nobody(), limits or Limits(), progress
         self._starters, self._open = starters, ExitStack()
 
@@ -73,6 +77,7 @@ class Agent:
             starters=self._starters,
             gate=self._gate,
             progress=self._progress,
+            briefing=Briefing(dialect=self._dialect),
         )
 
     def _gate(self, before: Skill, after: Skill) -> str:

@@ -44,12 +44,26 @@ class Usage(BaseModel):
         )
 
 
+class Prose(BaseModel):
+    """As a reply type: the model's whole text, held to no schema. A subclass says what is wrong with it."""
+
+    text: str
+
+    @staticmethod
+    def check(text: str) -> None:
+        """Raises ValueError, in words that the model is then told."""
+
+
 class ModelError(SkillkitError):
     """No valid reply came, after the retries and the one repair."""
 
     def __init__(self, message: str, usage: Usage | None = None) -> None:
         super().__init__(message)
         self.usage = usage or Usage()
+
+
+class NoOpinion(ModelError):
+    """A model that was trained only to act was asked to plan or to judge, and did not."""
 
 
 class Model(Protocol):

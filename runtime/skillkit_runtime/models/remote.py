@@ -15,14 +15,21 @@ from functools import cache, cached_property
 from typing import Any
 
 from skillkit.errors import UsageError
-from skillkit_runtime.models.base import Choices, Message, ModelError, Reply, Usage
-from skillkit_runtime.models.replies import Completion, Schema, ask_with_repair, compact_schema
+from skillkit_runtime.models.base import Choices, Message, ModelError, Prose, Reply, Usage
+from skillkit_runtime.models.replies import (
+    Completion,
+    Schema,
+    ask_with_repair,
+    asking_for_json,
+    compact_schema,
+)
 
 MAX_TOKENS = 8192  # A reasoning model's thoughts count too.
 TIMEOUT = 180.0
 BACKOFF = (1.0, 2.0, 4.0, 8.0)
 LONGEST_WAIT = 90.0
 
+_OWN_SERVERS = ("hosted_vllm", "ollama_chat")
 _ABOUT_FORMAT = re.compile(
     r"response.format|output.(format|config)|schema|structured|grammar|json|tool", re.I
 )
@@ -86,6 +93,10 @@ class RemoteModel:
     def ask(
         self, messages: Sequence[Message], reply: type[Reply], choices: Choices | None = None
     ) -> tuple[Reply, Usage]:
+        if issubclass(reply, Prose):
+            # Left to itself a model server samples, and so scatters the digits of a coordinate.
+            greedy = {"temperature": 0} if self._route[0] in _OWN_SERVERS else {}
+            return ask_with_repair(lambda said: self._send(self._wire(said), **greedy), messages, reply)
         # `choices` stays out of the schema: one that changes on every call defeats the provider's caches.
         schema = compact_schema(reply)
         return ask_with_repair(lambda said: self._complete(said, schema), messages, reply)
@@ -104,7 +115,8 @@ class RemoteModel:
                 f"No provider is known for the model {self.name}. Write it as PROVIDER/NAME, such as "
                 "openai/gpt-5, or give --api-base URL for a server of your own."
             ) from None
-        return provider, model
+        # Plain ollama/ bypasses the model's chat template.
+        return "ollama_chat" if provider == "ollama" else provider, model
 
     @cached_property
     def _address(self) -> dict[str, Any]:
@@ -140,9 +152,7 @@ class RemoteModel:
             with suppress(_FormatRejected):
                 return self._send(self._wire(messages), response_format=form)
             self._unstructured.add(shape)
-        *earlier, last = messages
-        told = f"{last.text}\n\nReply with one JSON object of this schema: {shape}"
-        return self._send(self._wire([*earlier, Message(last.role, told, last.images)]))
+        return self._send(self._wire(asking_for_json(messages, schema)))
 
     def _send(self, messages: list[dict[str, Any]], **options: Any) -> Completion:
         request = self._address | options | {"max_tokens": self._max_tokens, "timeout": TIMEOUT}
@@ -151,7 +161,7 @@ class RemoteModel:
             try:
                 return _completion(_litellm().completion(messages=messages, max_retries=0, **request))
             except Exception as error:  # Not all that litellm raises shares a base class.
-                failure = self._failure(error, structured=bool(options))
+                failure = self._failure(error, structured="response_format" in options)
                 pause, asked = next(pauses, None), _retry_after(error)
             if not isinstance(failure, _Passing) or pause is None or asked > LONGEST_WAIT:
                 raise failure  # Raised out here, so that no traceback holds the original and its key.
@@ -202,4 +212,9 @@ def _completion(response: Any) -> Completion:
         cached_tokens=getattr(counts.prompt_tokens_details, "cached_tokens", None) or 0,
         cost=response._hidden_params.get("response_cost") or None,
     )
-    return Completion(choice.message.content or "", usage, choice.finish_reason == "length")
+    # A server that knows the model's syntax takes its tool calls out of the text, even if offered no tools.
+    calls = "".join(
+        f'<tool_call>{{"name": {json.dumps(call.function.name)}, "arguments": {call.function.arguments}}}</tool_call>'
+        for call in choice.message.tool_calls or ()
+    )
+    return Completion((choice.message.content or "") + calls, usage, choice.finish_reason == "length")

@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from skillkit_runtime.models.base import Message, ModelError, Reply, Usage
+from skillkit_runtime.models.base import Message, Model, ModelError, Prose, Reply, Usage
 
 Schema = dict[str, Any]
+Meaning = TypeVar("Meaning")
 
 _PROSE = {"title", "description", "default", "examples", "$defs"}
 # Some chat templates open the block themselves, so that only its end is in the reply.
@@ -43,6 +45,16 @@ def compact_schema(reply: type[BaseModel]) -> Schema:
     return compact(root)
 
 
+def asking_for_json(messages: Sequence[Message], schema: Schema) -> list[Message]:
+    """For a model that is not held to the schema."""
+    *earlier, last = messages
+    shape = json.dumps(schema, separators=(",", ":"))
+    return [
+        *earlier,
+        replace(last, text=f"{last.text}\n\nReply with one JSON object of this schema: {shape}"),
+    ]
+
+
 def parse_reply(text: str, reply: type[Reply]) -> Reply:
     """The JSON object in `text`, whatever thoughts, fences or words surround it. Else ValueError."""
     text = _THINKING.sub("", text, count=1)
@@ -58,10 +70,33 @@ def parse_reply(text: str, reply: type[Reply]) -> Reply:
         raise ValueError("; ".join(faults)) from error
 
 
+def _read(completion: Completion, reply: type[Reply]) -> Reply:
+    if not issubclass(reply, Prose):
+        return parse_reply(completion.text, reply)
+    if completion.truncated:  # A thought that breaks off may end in an action which it was about to reject.
+        raise ValueError
+    reply.check(completion.text)
+    return reply(text=completion.text)
+
+
+def ask_in_prose(
+    model: Model, messages: Sequence[Message], read: Callable[[str], Meaning]
+) -> tuple[Meaning, Usage]:
+    """What `read` makes of the model's own text. Its ValueError is sent back for the one repair."""
+
+    class Readable(Prose):
+        @staticmethod
+        def check(text: str) -> None:
+            read(text)
+
+    reply, usage = model.ask(messages, Readable)
+    return read(reply.text), usage
+
+
 def ask_with_repair(
     complete: Callable[[Sequence[Message]], Completion], messages: Sequence[Message], reply: type[Reply]
 ) -> tuple[Reply, Usage]:
-    usage = Usage()
+    usage, wanted = Usage(), "reply" if issubclass(reply, Prose) else "JSON object"
     for _ in ("ask", "repair"):
         try:
             completion = complete(messages)
@@ -70,12 +105,12 @@ def ask_with_repair(
             raise
         usage += completion.usage
         try:
-            return parse_reply(completion.text, reply), usage
+            return _read(completion, reply), usage
         except ValueError as error:
             fault = "it was too long and was cut off" if completion.truncated else str(error)
         messages = [
             *messages,
             Message("assistant", completion.text[:_QUOTED_BACK].strip() or "(empty)"),
-            Message("user", f"That reply cannot be used: {fault}. Send only the corrected JSON object."),
+            Message("user", f"That reply cannot be used: {fault}. Send only the corrected {wanted}."),
         ]
     raise ModelError(f"The model gave no valid reply in two tries: {fault}.", usage)

@@ -39,6 +39,15 @@ Vision = Annotated[
         help="Whether the model gets screenshots. Default: if it is known to take them.",
     ),
 ]
+DialectName = Annotated[
+    str | None,
+    Option(
+        "--dialect",
+        envvar="SKILLKIT_DIALECT",
+        metavar="NAME",
+        help="How the model writes actions, such as json or ui-tars-1.5. Default: by its name, else json.",
+    ),
+]
 Arguments = Annotated[
     list[str] | None, Option("--arg", metavar="NAME=VALUE", help="An argument. May be repeated.")
 ]

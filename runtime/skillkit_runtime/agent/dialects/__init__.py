@@ -1,0 +1,1 @@
+"""The action syntaxes and coordinate frames that GUI models were trained on."""
