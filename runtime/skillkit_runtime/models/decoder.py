@@ -1,6 +1,5 @@
-"""Greedy decoding on transformers, in which every token keeps to a JSON schema."""
+"""Decoding on transformers, greedy or sampled, in which every token keeps to a JSON schema."""
 
-import io
 from collections.abc import Sequence
 from itertools import takewhile
 from operator import eq
@@ -10,119 +9,138 @@ import torch
 import transformers
 from llguidance import LLMatcher
 from llguidance.hf import from_tokenizer
-from PIL import Image
 
-from skillkit.errors import UsageError
 from skillkit_runtime.models.base import Message, ModelError, Usage
+from skillkit_runtime.models.network import Network
 from skillkit_runtime.models.replies import Completion, Schema
+from skillkit_runtime.models.sampling import Decision, Sampling
 
 MAX_TOKENS = 1024
+_GUESSED = 12
+_CONTEXTS = (4, 2)
 _ONE_LINE: Any = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
-def _load(source: str) -> tuple[Any, Any]:
-    """The network, and its processor or tokenizer. No code that comes with a model is run."""
-    library: Any = transformers
-    library.logging.set_verbosity_error()
-    library.logging.disable_progress_bar()
-    try:
-        config = library.AutoConfig.from_pretrained(source, trust_remote_code=False)
-        sees = hasattr(config, "vision_config")
-        networks = library.AutoModelForImageTextToText if sees else library.AutoModelForCausalLM
-        readers = library.AutoProcessor if sees else library.AutoTokenizer
-        reader = readers.from_pretrained(source, trust_remote_code=False)
-        network = networks.from_pretrained(source, dtype=torch.bfloat16, trust_remote_code=False)
-    except (OSError, ValueError, ImportError) as error:
-        reason = str(error).strip().partition("\n")[0]
-        raise UsageError(f"The model {source} did not load: {reason}") from error
-    if not reader.chat_template:
-        raise UsageError(f"{source} has no chat template. Use an instruction-tuned model.")
-    return network.to(torch.accelerator.current_accelerator(check_available=True) or "cpu"), reader
+class _Held:
+    """Rules out every token that the grammar does not allow next."""
+
+    def __init__(self, vocabulary: Any, schema: Schema | None) -> None:
+        grammar = schema and LLMatcher.grammar_from_json_schema(schema, _ONE_LINE)
+        self._matcher = LLMatcher(vocabulary, grammar, log_level=0) if grammar else None
+
+    def log_probs(self, logits: torch.Tensor, temperature: float) -> torch.Tensor:
+        if self._matcher:
+            if self._matcher.is_error():
+                raise ModelError(
+                    f"The model cannot be held to this reply's schema: {self._matcher.get_error()}"
+                )
+            allowed = torch.frombuffer(bytearray(self._matcher.compute_logit_bias()), dtype=torch.uint8)
+            logits = logits.masked_fill(allowed[: len(logits)].to(logits.device) == 0, -torch.inf)
+        return (logits.float() / temperature).log_softmax(-1)
+
+    def take(self, token: int) -> None:
+        if self._matcher:
+            self._matcher.consume_token(token)
+
+
+class _Guesser:
+    """Guesses how a reply goes on, from earlier replies and from the prompt. Checking a dozen guessed tokens
+    costs the network about as much as writing one, and a wrong guess changes nothing."""
+
+    def __init__(self, earlier: dict[tuple[int, ...], int], prompt: list[int]) -> None:
+        self._earlier = earlier
+        self._copied = {(a, b): c for a, b, c in zip(prompt, prompt[1:], prompt[2:], strict=False)}
+
+    def after(self, reply: list[int]) -> list[int]:
+        tokens = list(reply)
+        for _ in range(_GUESSED):
+            long, short = (tuple(tokens[-size:]) for size in _CONTEXTS)
+            token = self._earlier.get(long, self._copied.get(short, self._earlier.get(short)))  # type: ignore[arg-type]
+            if token is None:
+                break
+            tokens.append(token)
+        return tokens[len(reply) :]
+
+    def learn(self, reply: list[int]) -> None:
+        for size in _CONTEXTS:
+            self._earlier |= {tuple(reply[max(0, at - size) : at]): token for at, token in enumerate(reply)}
 
 
 class Decoder:
-    def __init__(self, source: str) -> None:
-        self.network, self.reader = _load(source)
-        self.vision = hasattr(self.reader, "image_processor")
-        self.tokenizer = self.reader.tokenizer if self.vision else self.reader
-        self._config = self.network.config.get_text_config()
-        self._vocabulary = from_tokenizer(self.tokenizer, max(self._config.vocab_size, len(self.tokenizer)))
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        tokenizer = network.tokenizer
+        self._vocabulary = from_tokenizer(tokenizer, max(network.config.vocab_size, len(tokenizer)))
+        self._earlier: dict[tuple[int, ...], int] = {}
         self._cache: Any = None
         self._cached: list[int] = []  # The prompt that the cache begins with.
 
     @torch.inference_mode()
-    def complete(self, messages: Sequence[Message], schema: Schema, vision: bool) -> Completion:
-        inputs = self.encode(messages, vision)
-        prompt = inputs["input_ids"][0].tolist()
-        room = min(MAX_TOKENS, getattr(self._config, "max_position_embeddings", 10**6) - len(prompt))
+    def complete(
+        self, messages: Sequence[Message], schema: Schema | None, sampling: Sampling | None = None
+    ) -> Completion:
+        """Greedy, unless there is a `sampling`, which then records the decision."""
+        network, end = self.network, self._vocabulary.eos_token
+        inputs = network.encode(messages)
+        prompt, pictured = inputs["input_ids"][0].tolist(), "pixel_values" in inputs
+        room = min(MAX_TOKENS, getattr(network.config, "max_position_embeddings", 10**6) - len(prompt))
         if room <= 0:
             raise ModelError(f"The prompt of {len(prompt):,} tokens is too long for this model.")
-        cache, kept = self._reusable(prompt, "pixel_values" in inputs)
-        grammar = LLMatcher.grammar_from_json_schema(schema, _ONE_LINE)
-        held = _Held(LLMatcher(self._vocabulary, grammar, log_level=0))
-        output = self.network.generate(
-            **inputs,
-            cache=cache,
-            do_sample=False,
-            num_beams=1,
-            repetition_penalty=1.0,
-            max_new_tokens=room,
-            eos_token_id=self._vocabulary.eos_token,
-            pad_token_id=self._vocabulary.eos_token,
-            logits_processor=[held],
-            return_dict_in_generate=True,
-        )
-        if "pixel_values" not in inputs:
-            self._cache, self._cached = output.past_key_values, prompt
-        tokens = output.sequences[0, len(prompt) :].tolist()
+        cache, kept = self._reusable(prompt, pictured)
+        held, guesser = _Held(self._vocabulary, schema), _Guesser(self._earlier, prompt)
+        inputs = {"input_ids": inputs["input_ids"][:, kept:]} if kept else inputs
+        tokens, log_probs = list[int](), list[float]()
+        while len(tokens) < room and tokens[-1:] != [end]:
+            guessed = guesser.after(tokens)[: room - len(tokens) - 1] if _plain(cache) else []
+            output = network.forward(
+                network.continued(inputs, [guessed]), len(guessed) + 1, cache=cache, use_cache=True
+            )
+            for logits, guess in zip(output.logits[0], [*guessed, None], strict=True):
+                scores = held.log_probs(logits, sampling.temperature if sampling else 1)
+                tokens.append(_drawn(scores, sampling) if sampling else int(scores.argmax()))
+                log_probs.append(float(scores[tokens[-1]]))
+                held.take(tokens[-1])
+                if tokens[-1] != guess or guess == end:
+                    break
+            if unused := cache.get_seq_length() - (len(prompt) + len(tokens) - 1):
+                cache.crop(-unused)
+            inputs = {"input_ids": torch.tensor([tokens[-1:]])}
+        guesser.learn(tokens)
+        self._cache, self._cached = (None, []) if pictured else (cache, prompt)
+        if sampling:
+            sampling.decisions.append(
+                Decision(list(messages), schema, sampling.temperature, tokens, log_probs)
+            )
         usage = Usage(calls=1, input_tokens=len(prompt), output_tokens=len(tokens), cached_tokens=kept)
-        text = self.tokenizer.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False)
-        return Completion(text, usage, tokens[-1] != self._vocabulary.eos_token)
+        text = network.tokenizer.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False)
+        return Completion(text, usage, tokens[-1] != end)
 
-    def encode(self, messages: Sequence[Message], vision: bool) -> Any:
-        """The network's inputs. Of the pictures only the newest is shown, in one piece."""
-        shown = next((message for message in reversed(messages) if message.images and vision), None)
-        chat = []
-        for message in messages:
-            text = message.text
-            for token in self.tokenizer.all_special_tokens:  # Text on a screen must not end a turn.
-                text = text.replace(token, f"{token[0]} {token[1:]}")
-            blocks = [{"type": "image"}] * (message is shown) + [{"type": "text", "text": text}]
-            chat.append({"role": message.role, "content": blocks if self.vision else text})
-        options: dict[str, Any] = {"add_special_tokens": False, "return_tensors": "pt"}
-        if shown:
-            options["images"] = [Image.open(io.BytesIO(shown.images[-1])).convert("RGB")]
-            if hasattr(self.reader.image_processor, "do_image_splitting"):
-                options["do_image_splitting"] = False
-        prompt = self.reader.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
-        inputs = self.reader(text=prompt, **options)
-        inputs.pop("token_type_ids", None)
-        return inputs.to(self.network.device)
+    def log_probs(self, decision: Decision) -> torch.Tensor:
+        """Of each of its tokens, under the present weights and the grammar that held then. With gradients."""
+        inputs = self.network.continued(self.network.encode(decision.messages), [decision.tokens[:-1]])
+        logits = self.network.forward(inputs, len(decision.tokens), use_cache=False).logits[0]
+        held, found = _Held(self._vocabulary, decision.schema), []
+        for row, token in zip(logits, decision.tokens, strict=True):
+            found.append(held.log_probs(row, decision.temperature)[token])
+            held.take(token)
+        return torch.stack(found)
 
     def _reusable(self, prompt: list[int], pictured: bool) -> tuple[Any, int]:
         """The last call's cache, cut back to what this prompt shares with it. Equal tokens may hide
-        different pictures, and only a plain attention cache can be cut."""
+        different pictures."""
         cache, self._cache = self._cache, None
         shared = sum(takewhile(bool, map(eq, self._cached, prompt[:-1])))
-        plain = cache and all(type(layer) is transformers.DynamicLayer for layer in cache.layers)
-        if pictured or not (plain and shared):
-            return None, 0
+        if pictured or not (cache and _plain(cache) and shared):
+            return transformers.DynamicCache(config=self.network.config), 0
         cache.crop(shared - cache.get_seq_length())
         return cache, shared
 
 
-class _Held:
-    """A logits processor that rules out every token which the grammar does not allow next."""
+def _plain(cache: Any) -> bool:
+    """Only a plain attention cache can be cut back."""
+    return all(type(layer) is transformers.DynamicLayer for layer in cache.layers)
 
-    def __init__(self, matcher: LLMatcher) -> None:
-        self._matcher = matcher
-        self._started = False
 
-    def __call__(self, tokens: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-        if self._started:
-            self._matcher.consume_token(int(tokens[0, -1]))
-        self._started = True
-        if self._matcher.is_error():
-            raise ModelError(f"The model cannot be held to this reply's schema: {self._matcher.get_error()}")
-        allowed = torch.frombuffer(bytearray(self._matcher.compute_logit_bias()), dtype=torch.uint8)
-        return scores.masked_fill(allowed[: scores.shape[-1]].to(scores.device) == 0, -torch.inf)
+def _drawn(log_probs: torch.Tensor, sampling: Sampling) -> int:
+    cumulative = log_probs.exp().cpu().double().cumsum(0)
+    return int(torch.searchsorted(cumulative, sampling.random.random() * cumulative[-1], right=True))

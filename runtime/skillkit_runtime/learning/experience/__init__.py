@@ -1,0 +1,1 @@
+"""Experience from traces, split into four components, each sent to the prompt or to the weights."""

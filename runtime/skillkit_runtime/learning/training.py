@@ -1,0 +1,150 @@
+"""LoRA training with PEFT and TRL: supervised samples first, then preference pairs."""
+
+import hashlib
+import shutil
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+import trl
+from datasets import Dataset, disable_progress_bars
+
+from skillkit.errors import UsageError
+from skillkit_runtime.agent.turns import JSON_DIALECTS
+from skillkit_runtime.learning.experience.samples import Sample
+from skillkit_runtime.learning.recipe import Recipe, instance_id
+from skillkit_runtime.models.adapters import CARD, Card, card_of, locate
+from skillkit_runtime.models.network import Inputs, Network
+
+_CHECKPOINT_STEPS = 20
+
+
+def train(
+    model: str,
+    samples: Sequence[Sample],
+    out: Path,
+    recipe: Recipe,
+    progress: Callable[[str], None] = lambda line: None,
+    **provenance: list[str],
+) -> Card:
+    """Goes on from the adapter that `model` brings, if any. Called again after a kill, it resumes."""
+    if (out / CARD).exists():
+        raise UsageError(f"{out} holds an adapter already. Choose another name.")
+    if not samples:
+        raise UsageError("There are no samples to train on.")
+    base, parent = locate(model)
+    before = card_of(parent) if parent else Card(base=base)
+    dialect = recipe.dialect or before.dialect
+    torch.manual_seed(recipe.seed)
+    network = Network(base, parent, trainable=True)
+    if not parent:
+        network.add_adapter(recipe.rank, recipe.alpha)
+    prompts = [sample.messages(JSON_DIALECTS[dialect], vision=network.vision) for sample in samples]
+    # Checkpoints of other data or settings must not be resumed.
+    data = repr((base, parent, recipe, prompts, [sample.replies for sample in samples]))
+    work = out / "checkpoints" / hashlib.blake2b(data.encode(errors="replace"), digest_size=8).hexdigest()
+
+    def batch(rows: list[dict[str, Any]]) -> Inputs:
+        number = rows[0]["number"]
+        prompt = network.encode(prompts[number])
+        inputs = network.continued(prompt, [network.reply_tokens(reply) for reply in samples[number].replies])
+        replied = inputs["attention_mask"].clone()
+        replied[:, : prompt["input_ids"].shape[1]] = 0
+        if samples[number].rejected:
+            return inputs | {"completion_mask": replied}
+        return inputs | {"labels": inputs["input_ids"].masked_fill(replied == 0, -100)}
+
+    for paired in (False, True):
+        if numbers := [n for n, sample in enumerate(samples) if bool(sample.rejected) == paired]:
+            _stage(network, numbers, batch, paired, recipe, work, progress)
+    network.module.save_pretrained(out, selected_adapters=["default"])
+    (out / "README.md").unlink(missing_ok=True)
+    card = Card(
+        base=base,
+        parent=parent and str(parent),
+        dialect=dialect,
+        learned=sorted({*before.learned, *provenance.get("learned", ())}),
+        traces=provenance.get("traces", []),
+        instances=sorted(
+            {*before.instances, *provenance.get("instances", ())}
+            | {instance_id(sample.situation.instruction) for sample in samples}
+        ),
+        samples=Counter(sample.component for sample in samples),
+        settings=recipe.model_dump(exclude={"dialect"}),
+    )
+    card.save(out)
+    shutil.rmtree(work.parent)
+    return card
+
+
+def _stage(
+    network: Network,
+    numbers: list[int],
+    batch: Callable[[list[dict[str, Any]]], Inputs],
+    paired: bool,
+    recipe: Recipe,
+    work: Path,
+    progress: Callable[[str], None],
+) -> None:
+    """One sample a pass, so that nothing is padded and any backbone's pictures fit."""
+    library: Any = trl
+    name = "preferences" if paired else "supervised"
+    on_gpu = network.module.device.type != "cpu"
+    settings = {
+        "output_dir": str(work / name),
+        "per_device_train_batch_size": 1,
+        "gradient_accumulation_steps": recipe.batch,
+        "num_train_epochs": recipe.epochs,
+        "learning_rate": recipe.preference_rate if paired else recipe.rate,
+        "warmup_steps": 0.05,
+        "seed": recipe.seed,
+        "use_cpu": not on_gpu,
+        "bf16": network.module.dtype == torch.bfloat16,
+        "gradient_checkpointing": on_gpu,
+        "max_length": None,
+        "remove_unused_columns": False,
+        "dataloader_pin_memory": False,
+        "save_steps": _CHECKPOINT_STEPS,
+        "save_total_limit": 2,
+        "logging_steps": 5,
+        "disable_tqdm": True,
+        "report_to": "none",
+    }
+    disable_progress_bars()
+    # TRL wants texts, but the tokens come from `batch`, which shares the runtime's encoder.
+    rows = Dataset.from_list(
+        [{"number": n, "prompt": "a", "chosen": " b", "rejected": " c"} for n in numbers]
+    )
+    if paired:
+        kind, config = library.DPOTrainer, library.DPOConfig(**settings)
+    else:
+        kind, config = (
+            library.SFTTrainer,
+            library.SFTConfig(**settings, dataset_kwargs={"skip_prepare_dataset": True}),
+        )
+    trainer = kind(
+        network.module,
+        args=config,
+        train_dataset=rows,
+        data_collator=batch,
+        processing_class=network.reader,
+        callbacks=[_Progress(name, progress)],
+    )
+    trainer.remove_callback(transformers.PrinterCallback)
+    # The state file is written last, so a checkpoint that has it is whole.
+    whole = sorted((work / name).glob("*/trainer_state.json"), key=lambda f: int(f.parent.name.split("-")[1]))
+    trainer.train(resume_from_checkpoint=str(whole[-1].parent) if whole else None)
+
+
+class _Progress(transformers.TrainerCallback):
+    def __init__(self, stage: str, say: Callable[[str], None]) -> None:
+        self._stage, self._say = stage, say
+
+    def on_log(self, args: Any, state: Any, control: Any, **given: Any) -> None:
+        if "loss" in given["logs"]:
+            self._say(
+                f"{self._stage}: step {state.global_step} of {state.max_steps}, loss {given['logs']['loss']:.3f}"
+            )

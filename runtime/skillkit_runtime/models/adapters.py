@@ -1,0 +1,79 @@
+"""LoRA adapters on disk: standard PEFT folders, each with a card that says what it was trained on."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from skillkit.errors import UsageError
+from skillkit.skill.formats import parse
+from skillkit.storage import decode, edit_state, home, load_state
+
+LOCAL = "local:"
+CARD = "skillkit.json"
+_PEFT_CONFIG = "adapter_config.json"
+_DEFAULTS = "adapters"
+
+
+class Card(BaseModel):
+    format: Literal[1] = 1
+    base: str
+    parent: str | None = None
+    """The adapter that training went on from."""
+    dialect: str = "json"
+    learned: list[str] = []
+    """The ids of the experience items that are in the weights, and so need no note."""
+    traces: list[str] = []
+    instances: list[str] = []
+    """Digests of the instructions that it or its parents were trained on. They are not held out."""
+    samples: dict[str, int] = {}
+    settings: dict[str, float | str] = {}
+
+    def save(self, folder: Path) -> None:
+        (folder / CARD).write_text(self.model_dump_json(indent=1), encoding="utf-8")
+
+
+def is_adapter(folder: Path) -> bool:
+    return (folder / _PEFT_CONFIG).is_file()
+
+
+def card_of(folder: Path) -> Card:
+    """An adapter from elsewhere has no card, but names its base."""
+    if (folder / CARD).is_file():
+        return parse(Card, str(folder / CARD), decode((folder / CARD).read_bytes()))
+    try:
+        return Card(base=json.loads((folder / _PEFT_CONFIG).read_bytes())["base_model_name_or_path"])
+    except (OSError, ValueError, KeyError) as error:
+        raise UsageError(f"{folder} is not a PEFT adapter that names its base model.") from error
+
+
+def locate(model: str) -> tuple[str, Path | None]:
+    """The base model that a `local:` name stands for, and the adapter on top: the named one, or the default."""
+    source = model.removeprefix(LOCAL)
+    folder = Path(source).expanduser()
+    if source.startswith((".", "/", "~")) and not folder.is_dir():
+        raise UsageError(f"There is no model folder {source}.")
+    for candidate in (folder, home("adapters") / source):
+        if is_adapter(candidate):
+            return card_of(candidate).base, candidate.resolve()
+    base = str(folder.resolve()) if folder.is_dir() else source
+    default = load_state(_DEFAULTS).get(base)
+    if default and not is_adapter(Path(default)):
+        raise UsageError(f"The default adapter of {base}, {default}, is gone: skillkit demote {model}")
+    return base, default and Path(default)
+
+
+def card_for(model: str) -> Card | None:
+    """Of the adapter that a model's name brings. A server's adapter is known by the name that it was trained under."""
+    if model.startswith(LOCAL):
+        folder = locate(model)[1]
+        return folder and card_of(folder)
+    served = home("adapters") / model.rpartition("/")[2]
+    return card_of(served) if is_adapter(served) else None
+
+
+def set_default(base: str, adapter: Path | None) -> None:
+    with edit_state(_DEFAULTS) as defaults:
+        defaults.pop(base, None)
+        defaults |= {base: str(adapter)} if adapter else {}
