@@ -70,5 +70,21 @@ def test_the_self_test_touches_nothing_and_shows_no_content(phone):
     texts = phone.device.observe().texts
     code, found = doctor("--device", phone.serial)
     assert (code, phone.actions, phone.servers) == (0, [], 0)
-    assert all(found[check]["status"] == "ok" for check in ("screen tree", "screenshot", "apps", "touches"))
+    checks = ("state folder", "screen tree", "screenshot", "input", "phone state", "apps", "touches")
+    assert [found[check]["status"] for check in checks] == ["ok"] * len(checks)
     assert not [text for text in [*texts, phone.serial] if text in json.dumps(found)]
+
+
+def test_the_self_test_finds_a_phone_that_refuses_input_and_is_not_misled_by_a_secure_screen(serve):
+    code, found = doctor("--device", serve(refuses_input=True, secure=True).serial)
+    assert (code, found["screenshot"]["status"], found["apps"]["status"]) == (1, "absent", "ok")
+    assert "Security settings" in found["input"]["detail"]
+
+
+def test_a_self_test_that_cannot_connect_names_no_phone(serve, connect):
+    phone = serve(serial="192.0.2.7:5555", hardware_serial="R5CT")
+    connect(phone)
+    for asked, advice in ((phone.serial, "Another run"), ("R58M", "No phone is named")):
+        code, found = doctor("--device", asked)
+        assert (code, advice in found["connection"]["detail"]) == (1, True)
+        assert not [name for name in ("192.0.2.7", "R5CT", "R58M") if name in json.dumps(found)]
