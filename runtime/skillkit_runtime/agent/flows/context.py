@@ -11,6 +11,7 @@ from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.flows.acts import produced, with_next
 from skillkit_runtime.agent.flows.lines import Sighting
 from skillkit_runtime.agent.words import mentions, unquoted
+from skillkit_runtime.traces.masking import is_password
 from skillkit_runtime.traces.trace import Episode
 
 
@@ -25,6 +26,9 @@ def privacy_of(
     ]
     screens = [screen for episode in episodes for screen in episode.screens]
     typed = [text for episode in episodes for text in produced(episode, "")]
+    passwords = {step.action.text for episode in episodes for step in episode.steps if is_password(step)}
+    unnamed = sorted(passwords - set(map(slots.as_text, values.values())))
+    values = {f"password{n or ''}": text for n, text in enumerate(unnamed)} | dict(values)
     return Privacy(instruction, values, screens, taps=taps, produced=typed, approved=approved)
 
 

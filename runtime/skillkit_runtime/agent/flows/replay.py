@@ -92,7 +92,14 @@ class Replay:
                 return "the checks held before the effect too, so they prove nothing"
             return ""
 
-        self.finder.wait_until(lambda screen: not problem(screen))
+        met = self.finder.wait_until(lambda screen: not problem(screen))
+        flagged = any(step.irreversible and not step.optional for step in flattened(self._flow.steps))
+        if met and checks and flagged and not self.driver.guard.happened:
+            # Any message can say "Sent". Yet a control of another name may have done it, so no attempt follows.
+            raise NeedsPerson(
+                "The screen looks as if the task were done, but no action that cannot be undone was seen. "
+                "Check the device."
+            )
         return problem(self.driver.screen)
 
     def can_tell(self) -> bool:

@@ -128,7 +128,7 @@ class Guard:
         risk = risk_of(step.screen, step.action)
         if step.irreversible or risk == "irreversible" or self.mandate.flags(step):
             return True
-        doubted = not self._yes and self.mandate.doubts(step, labelled=risk == "harmless")
+        doubted = self.mandate.doubts(step, lenient=risk == "harmless" or self._yes)
         if risk == "harmless" and not doubted:
             return False
         answer: bool | None = load_state(_CLASSIFIED).get(

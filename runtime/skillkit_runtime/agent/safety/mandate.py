@@ -27,14 +27,14 @@ class Mandate:
         touches = step.by != "flow" and step.action.type in ("tap", "long_press")
         return touches and self.flagged is not None and step.target in self.flagged(step.screen)
 
-    def doubts(self, step: Step, *, labelled: bool) -> bool:
-        """Whether a model's word that this is harmless is too little. `labelled`: the screen says so too."""
+    def doubts(self, step: Step, *, lenient: bool) -> bool:
+        """Whether a model's word that this is harmless is too little. If `lenient`, only against a flag."""
         action, screen, target = step.action, step.screen, step.target
         if step.by != "model" or not (action.type in ("tap", "long_press", "swipe") or action.key == "enter"):
             return False
         if self.stand_in is not None:
             return not (target and says(target.label, "dismissing"))
-        if labelled:
+        if lenient:
             return False
         if action.type == "swipe":
             sideways = abs(action.x2 - action.x) > abs(action.y2 - action.y)
