@@ -9,7 +9,7 @@ from typing import NamedTuple
 from skillkit.library.library import Change, Library
 from skillkit.skill.skill import METADATA, PLAN, Skill
 from skillkit.storage import home
-from skillkit_runtime.agent.choosing import starter_skills
+from skillkit_runtime.agent.starters import starter_skills
 from skillkit_runtime.traces.store import TraceWriter
 from skillkit_runtime.traces.trace import Trace
 from skillkit_runtime.worlds.demo.phone import DemoPhone

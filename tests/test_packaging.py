@@ -50,7 +50,7 @@ def test_the_demo_runs_from_an_installed_copy(tmp_path, form):
 
     env = os.environ | {"PYTHONPATH": str(site)}
     where = python(
-        "-c", "from skillkit_runtime.agent.choosing import starter_skills as s; print(s())", env=env
+        "-c", "from skillkit_runtime.agent.starters import starter_skills as s; print(s())", env=env
     )
     assert Path(where.strip()).is_relative_to(site)
     assert "Dear Maria" in python(site / "bin" / "skillkit", *DEMO, env=env)

@@ -61,6 +61,7 @@ def new(
     folder = library.folder(skill_id)
     if folder.exists() or library.has(skill_id):
         raise UsageError(f"{skill_id} exists already, in {folder}.")
+    library.require_room([skill_id])
     if odd := next(filter(None, map(slots.malformed, phrasings)), None):
         raise UsageError(f"{odd} is no slot. Name one with letters, digits and _, as in {{first_name}}.")
     names = list(dict.fromkeys(name for phrasing in phrasings for name in slots.names(phrasing)))

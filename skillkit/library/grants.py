@@ -11,7 +11,7 @@ from skillkit.skill.formats import parse
 from skillkit.storage import write_private
 
 
-class Grants(BaseModel):
+class Grants(BaseModel, defer_build=True):
     format: Literal[1] = 1
     foreign: set[str] = set()
     """Skills that came from elsewhere, whatever the lock file says later."""

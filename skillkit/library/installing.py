@@ -133,6 +133,7 @@ def install(
     """One commit for all. A skill whose merge has a conflict stays as it was."""
     if not arrivals:
         return []
+    library.require_room(arrivals)
     with library.writing() as repository:
         library.drop_lapsed()
         pins, outcomes = library.pins(), []

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -16,15 +15,15 @@ from skillkit.library import gitdir
 from skillkit.library.change import Change, Recorded
 from skillkit.library.git import Edits
 from skillkit.library.grants import editing_grants, read_grants
-from skillkit.library.layout import SKILLS, skill_folders
+from skillkit.library.layout import SKILLS, check_size, skill_folders
 from skillkit.library.lock import LOCK, Pin, parse_lock, render_lock
 from skillkit.library.pending import Pending
 from skillkit.library.repository import Repository
 from skillkit.library.settings import nearest_settings
 from skillkit.skill.changes import behaviour_hash
 from skillkit.skill.formats import SkillFileError, line_of
-from skillkit.skill.metadata import ID_PATTERN
-from skillkit.skill.skill import METADATA, Skill, file_names, is_skill_file, read_file
+from skillkit.skill.metadata import is_id
+from skillkit.skill.skill import METADATA, Skill, files_in
 from skillkit.storage import decode, home
 
 if TYPE_CHECKING:
@@ -35,13 +34,8 @@ __all__ = ["Change", "Library", "Recorded", "Standing"]
 Standing = Literal["own", "unreviewed", "installed", "trusted"]
 
 
-def files_in(folder: Path) -> dict[str, str]:
-    """A skill's files, valid or not."""
-    return {name: read_file(folder, name) for name in file_names(folder) if is_skill_file(name)}
-
-
 def checked_id(skill_id: str) -> str:
-    if not re.fullmatch(ID_PATTERN, skill_id):
+    if not is_id(skill_id):
         raise UsageError(f"{skill_id!r} cannot name a skill. Use up to 64 letters, digits and hyphens.")
     return skill_id
 
@@ -115,9 +109,7 @@ class Library:
 
     def has(self, skill_id: str) -> bool:
         _ = self.roots
-        return bool(re.fullmatch(ID_PATTERN, skill_id)) and os.path.lexists(
-            self._folder_in_use(skill_id) / METADATA
-        )
+        return is_id(skill_id) and os.path.lexists(self._folder_in_use(skill_id) / METADATA)
 
     def require(self, skill_id: str) -> None:
         if not self.has(skill_id):
@@ -126,6 +118,9 @@ class Library:
             close = get_close_matches(skill_id, self.folders(), 1)
             hint = f"Did you mean {close[0]}?" if close else "`skillkit list` shows what it has."
             raise UsageError(f"{self.root} has no skill named {skill_id}. {hint}")
+
+    def require_room(self, ids: Iterable[str]) -> None:
+        check_size(self.root, len({*skill_folders(self.root), *ids}))
 
     def get(self, skill_id: str) -> Skill:
         """The version that the agent runs."""

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from skillkit.skill.formats import SkillFileError, parse
-from skillkit.skill.metadata import ID_PATTERN
+from skillkit.skill.metadata import Id
 
 LOCK = "skillkit.lock"
 
 
 class Pin(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     source: str | None = None
     """A git URL, or a folder relative to the library. An imported skill has none."""
@@ -22,9 +22,9 @@ class Pin(BaseModel):
     """Of the skill's files as their source has them."""
 
 
-class Lock(BaseModel):
+class Lock(BaseModel, defer_build=True):
     format: Literal[1] = 1
-    skills: dict[Annotated[str, Field(pattern=ID_PATTERN)], Pin] = {}
+    skills: dict[Id, Pin] = {}
 
 
 def parse_lock(text: str) -> dict[str, Pin]:

@@ -15,19 +15,22 @@ from skillkit.library.repository import UNTRACKED, Repository
 from skillkit.library.settings import nearest_settings
 from skillkit.skill.changes import Files, behaviour_hash, edits
 from skillkit.skill.formats import SkillFileError
-from skillkit.skill.skill import Skill, file_text, is_skill_file
+from skillkit.skill.skill import Skill, check_count, file_text, is_skill_file
 
 if TYPE_CHECKING:
     from skillkit.library.library import Library
 
 
 def record(library: Library, change: Change) -> Recorded:
+    check_count(change.after.files)
     for name, text in change.after.validated().files.items():
         if not is_skill_file(name):
             raise SkillFileError(name, "is no file of a skill")
         file_text(name, text.encode(errors="replace"))
     if change.before and change.before.files == change.after.files:
         return Recorded(None, None)
+    if not change.before:
+        library.require_room([change.after.id])
     with library.writing() as repository:
         library.drop_lapsed()
         head, skill_id = repository.head(), change.after.id

@@ -10,13 +10,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from skillkit import limits
 from skillkit.errors import UsageError
 from skillkit.library.git import Git, GitError
 from skillkit.library.layout import skill_folders
-from skillkit.library.library import files_in
 from skillkit.library.settings import SETTINGS, nearest_settings
 from skillkit.skill.formats import SkillFileError
-from skillkit.skill.skill import MAX_FILE_BYTES, METADATA, Skill, file_names
+from skillkit.skill.skill import METADATA, Skill, file_names, files_in
 
 _HOST = re.compile(
     r"(?P<scheme>[A-Za-z][\w+.-]*)://(?:(?P<user>[^/]*)@)?(?P<host>[^/]*)|\w[\w.-]*@\w[\w.-]*:"
@@ -100,8 +100,10 @@ def vetted_names(folder: Path, top: Path) -> list[str]:
         path = folder / name
         if path.is_symlink() or not path.is_file():
             raise UsageError(f"Refused {path.relative_to(top)}: it is a link, or no ordinary file.")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise UsageError(f"Refused {path.relative_to(top)}: it is larger than {MAX_FILE_BYTES:,} bytes.")
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise UsageError(
+                f"Refused {path.relative_to(top)}: it is larger than {limits.FILE_BYTES:,} bytes."
+            )
     return names
 
 

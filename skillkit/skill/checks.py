@@ -12,7 +12,17 @@ from skillkit.skill.arguments import bind
 from skillkit.skill.flow import problems
 from skillkit.skill.formats import SkillFileError, line_of
 from skillkit.skill.sensitive import find_sensitive
-from skillkit.skill.skill import FLOW, LOCATORS, METADATA, PLAN, Skill, file_names, is_skill_file, read_file
+from skillkit.skill.skill import (
+    FLOW,
+    LOCATORS,
+    METADATA,
+    PLAN,
+    Skill,
+    check_count,
+    file_names,
+    is_skill_file,
+    read_file,
+)
 
 _EXAMPLE_ADDRESS = re.compile(r".*[@.](example\.(com|org|net)|example|test|invalid)", re.IGNORECASE)
 _MISNAMED = {"flow.yml": FLOW, "a11y/locators.yml": LOCATORS, "locators.yaml": LOCATORS}
@@ -34,6 +44,8 @@ def _malformed(error: SkillFileError) -> Problem:
     mends = {
         "Extra inputs": "Check the key's spelling, or remove it.",
         "Field required": "Add that key.",
+        "missing;": "Add it, or remove the folder.",
+        "at most": "Remove some, or split the skill.",
         "not valid YAML": "Check the indentation, and quote text that starts with { or holds a colon.",
         "not valid JSON": "Look for a missing or extra comma, quote or bracket.",
     }
@@ -104,8 +116,13 @@ def _flow(skill: Skill) -> Iterator[Problem]:
 
 
 def _problems(folder: Path) -> Iterator[Problem]:
-    files, sound = {}, True
-    for name in file_names(folder):
+    files, names = {}, file_names(folder)
+    try:
+        check_count(list(filter(is_skill_file, names)))
+    except SkillFileError as error:
+        yield _malformed(error)
+        return
+    for name in names:
         if name in _MISNAMED:
             yield Problem(name, 1, "this file is never read", f"Rename it to {_MISNAMED[name]}.")
         if is_skill_file(name) or (folder / name).is_symlink():
@@ -113,12 +130,11 @@ def _problems(folder: Path) -> Iterator[Problem]:
                 files[name] = read_file(folder, name)
                 yield from _private(name, files[name])
             except SkillFileError as error:
-                sound = False
                 yield _malformed(error)
-    try:
-        skill = Skill(files).validated()
-    except SkillFileError as error:
-        yield from [_malformed(error)] if sound else []
+    skill = Skill(files)
+    if faults := list(skill.faults()):
+        # A file that could not be read is named above, and is not missing.
+        yield from (_malformed(fault) for fault in faults if fault.file in files or fault.file not in names)
         return
     if skill.id != folder.name:
         what = f"the id {skill.id} is not the folder's name"

@@ -38,7 +38,7 @@ _CHOICES = {"scroll": get_args(Direction), "swipe": get_args(Direction), "key": 
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
 
 
 class Check(_Part):

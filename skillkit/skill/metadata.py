@@ -1,10 +1,17 @@
 """metadata.json: what retrieval sees of a skill."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-ID_PATTERN = r"^[^\W_][\w-]{0,63}$"
+# With the length inside the pattern, pydantic takes longer to compile it than `list` takes to read a library.
+_ID_PATTERN, _ID_LENGTH = r"^[^\W_][\w-]*$", 64
+Id = Annotated[str, Field(pattern=_ID_PATTERN, max_length=_ID_LENGTH)]
+
+
+def is_id(text: str) -> bool:
+    return len(text) <= _ID_LENGTH and re.fullmatch(_ID_PATTERN, text) is not None
 
 
 class Metadata(BaseModel):
@@ -13,7 +20,7 @@ class Metadata(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow", use_attribute_docstrings=True)
 
     format: Literal[1]
-    id: Annotated[str, Field(pattern=ID_PATTERN)]
+    id: Id
     """The name of the skill's folder."""
     intent: Annotated[str, Field(min_length=1)]
     apps: list[str] = []

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from skillkit.skill.flow import Flow, Locators
+from skillkit import limits
+from skillkit.skill.flow import Flow, Locators, flattened
 from skillkit.skill.formats import SkillFileError, parse, render
 from skillkit.skill.metadata import Metadata
 from skillkit.storage import decode
@@ -17,7 +18,6 @@ from skillkit.storage import decode
 METADATA, FLOW, LOCATORS = "metadata.json", "flow.yaml", "a11y/locators.yaml"
 PLAN, BACKUP, RECOVER = DOCUMENTS = ("plan.md", "backup.md", "recover.md")
 FAILURES = "failure_examples"
-MAX_FILE_BYTES = 256_000
 
 _FAILURE = re.compile(rf"{FAILURES}/\w[\w .-]*\.md")
 
@@ -41,8 +41,8 @@ def file_names(folder: Path, prefix: str = "") -> list[str]:
 
 
 def file_text(name: str, data: bytes) -> str:
-    if len(data) > MAX_FILE_BYTES:
-        raise SkillFileError(name, f"larger than {MAX_FILE_BYTES:,} bytes")
+    if len(data) > limits.FILE_BYTES:
+        raise SkillFileError(name, f"larger than {limits.FILE_BYTES:,} bytes")
     try:
         return re.sub(r"\r\n?", "\n", decode(data))
     except UnicodeDecodeError as error:
@@ -54,7 +54,18 @@ def read_file(folder: Path, name: str) -> str:
     if path.is_symlink() or (path.parent != folder and path.parent.is_symlink()) or not path.is_file():
         raise SkillFileError(name, "must be an ordinary file, not a link")
     with path.open("rb") as file:
-        return file_text(name, file.read(MAX_FILE_BYTES + 1))
+        return file_text(name, file.read(limits.FILE_BYTES + 1))
+
+
+def check_count(names: Collection[str]) -> None:
+    if len(names) > limits.SKILL_FILES:
+        raise SkillFileError(FAILURES, f"a skill may have {limits.SKILL_FILES} files at most")
+
+
+def files_in(folder: Path) -> dict[str, str]:
+    """A skill's files, valid or not."""
+    check_count(names := list(filter(is_skill_file, file_names(folder))))
+    return {name: read_file(folder, name) for name in names}
 
 
 @dataclass(frozen=True)
@@ -63,9 +74,8 @@ class Skill:
 
     @classmethod
     def load(cls, folder: Path) -> Skill:
-        names = filter(is_skill_file, file_names(folder))
         try:
-            return cls({name: read_file(folder, name) for name in names}).validated()
+            return cls(files_in(folder)).validated()
         except SkillFileError as error:
             raise SkillFileError(str(folder / error.file), error.problem, error.line) from error
 
@@ -75,11 +85,19 @@ class Skill:
 
     def validated(self) -> Skill:
         """This skill, or a SkillFileError for the first file that is missing or malformed."""
+        for fault in self.faults():
+            raise fault
+        return self
+
+    def faults(self) -> Iterator[SkillFileError]:
         for name in (METADATA, PLAN):
             if name not in self.files:
-                raise SkillFileError(name, "missing; every skill needs this file")
-        _ = self.metadata, self.flow, self.locators
-        return self
+                yield SkillFileError(name, "missing; every skill needs this file")
+        for name, part in ((METADATA, "metadata"), (FLOW, "flow"), (LOCATORS, "locators")):
+            try:
+                _ = name in self.files and getattr(self, part)
+            except SkillFileError as error:
+                yield from (error, *error.more)
 
     @property
     def id(self) -> str:
@@ -91,7 +109,10 @@ class Skill:
 
     @cached_property
     def flow(self) -> Flow | None:
-        return parse(Flow, FLOW, self.files[FLOW]) if FLOW in self.files else None
+        flow = parse(Flow, FLOW, self.files[FLOW]) if FLOW in self.files else None
+        if flow and sum(1 for _ in flattened(flow.steps)) > limits.FLOW_STEPS:
+            raise SkillFileError(FLOW, f"a flow may have {limits.FLOW_STEPS:,} steps at most")
+        return flow
 
     @cached_property
     def locators(self) -> Locators:

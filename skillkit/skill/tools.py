@@ -1,6 +1,6 @@
 """The six file tools with which a model reads and edits a skill, and the read-only accessibility query."""
 
-from skillkit import slots
+from skillkit import limits, slots
 from skillkit.errors import UsageError
 from skillkit.skill.skill import DOCUMENTS, FAILURES, Skill
 from skillkit.slots import Values
@@ -8,7 +8,6 @@ from skillkit.ui.description import line
 from skillkit.ui.screen import Screen
 
 KEPT_FAILURES = 3
-MAX_DOCUMENT_CHARACTERS = 8_000
 
 
 class SkillTools:
@@ -68,6 +67,6 @@ class SkillTools:
         )
 
     def _store(self, files: dict[str, str]) -> None:
-        if any(len(text) > MAX_DOCUMENT_CHARACTERS for text in files.values()):
-            raise UsageError(f"A document may have {MAX_DOCUMENT_CHARACTERS:,} characters at most.")
+        if any(len(text) > limits.DOCUMENT_CHARACTERS for text in files.values()):
+            raise UsageError(f"A document may have {limits.DOCUMENT_CHARACTERS:,} characters at most.")
         self.skill = self.skill.with_files({name: text.strip() + "\n" for name, text in files.items()})

@@ -24,7 +24,7 @@ _NEEDS: dict[ActionType, tuple[str, ...]] = {
 class Action(BaseModel):
     """Coordinates are the screen's own pixels."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
 
     type: ActionType
     x: int = 0

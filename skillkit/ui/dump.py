@@ -5,11 +5,10 @@ from collections.abc import Iterable
 
 from lxml import etree
 
+from skillkit import limits
 from skillkit.errors import UsageError
 from skillkit.storage import decode
 from skillkit.ui.element import Bounds, Element
-
-MAX_DUMP_BYTES = 20_000_000
 
 _TEXTS = {
     "text": "text", "resource-id": "resource_id", "class": "class_name", "package": "package",
@@ -22,7 +21,7 @@ _FLAGS = {
         "password", "selected",
     )
 }  # fmt: skip
-_HIERARCHY = re.compile(r"<hierarchy\b(?:[^>]*/>|.*</hierarchy>)", re.DOTALL)
+_HIERARCHY = re.compile(r"<hierarchy\b(?:[^>]*/>|.*</hierarchy>|(?P<cut>))", re.DOTALL)
 _REFERENCES = re.compile(r"(?:&#(?:\d{1,7}|x[0-9a-fA-F]{1,6});)+")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"-?\d+")
@@ -35,11 +34,17 @@ def _legal_references(run: re.Match[str]) -> str:
     return "".join(f"&#{ord(character)};" for character in _NOT_XML.sub(".", text))
 
 
-def _elements(parent: etree._Element) -> list[Element]:
+def _too_deep() -> UsageError:
+    return UsageError(f"The screen dump is nested deeper than {limits.DUMP_DEPTH} levels.")
+
+
+def _elements(parent: etree._Element, room: int) -> list[Element]:
     elements = []
     for node in parent.iterchildren(etree.Element):
+        if not room:
+            raise _too_deep()
         attributes = dict(node.items())
-        children = _elements(node)
+        children = _elements(node, room - 1)
         if "false" in (attributes.get("visible-to-user"), attributes.get("displayed")) and not children:
             continue
         fields: dict[str, object] = {name: attributes.get(key, "") for key, name in _TEXTS.items()}
@@ -53,16 +58,21 @@ def _elements(parent: etree._Element) -> list[Element]:
 
 def parse(data: bytes | str) -> tuple[list[Element], int]:
     """The windows of a dump, and its rotation."""
-    if len(data) > MAX_DUMP_BYTES:
-        raise UsageError(f"The screen dump is larger than {MAX_DUMP_BYTES:,} bytes.")
+    if len(data) > limits.DUMP_BYTES:
+        raise UsageError(f"The screen dump is larger than {limits.DUMP_BYTES:,} bytes.")
     try:
         # Dumps taken through a terminal carry other lines around the XML.
         found = _HIERARCHY.search(data if isinstance(data, str) else decode(data, "replace"))
-        if not found:
+        if not found or found["cut"] is not None:
             raise ValueError("it has no complete <hierarchy> element")
-        root = etree.fromstring(_NOT_XML.sub(".", _REFERENCES.sub(_legal_references, found[0])))
-        return _elements(root), int(root.get("rotation") or 0)
+        if found[0].count("<") - found[0].count("</") - 1 > limits.DUMP_NODES:
+            raise UsageError(f"The screen dump has more than {limits.DUMP_NODES:,} nodes.")
+        xml = _NOT_XML.sub(".", _REFERENCES.sub(_legal_references, found[0]))
+        root = etree.fromstring(xml)
+        return _elements(root, limits.DUMP_DEPTH), int(root.get("rotation") or 0)
     except (ValueError, TypeError, etree.XMLSyntaxError) as error:
+        if "Excessive depth" in str(error):  # lxml has a limit of its own, a little above ours.
+            raise _too_deep() from error
         raise UsageError(f"Not a readable screen dump: {error}.") from error
 
 

@@ -40,7 +40,7 @@ _FROM_ARGUMENT = ("label+id", "label+path", "label+id+path", "label+near")
 
 
 class Locator(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
 
     role: Kind | None = None
     label: str | None = None

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from skillkit.ui import dump
 from skillkit.ui.description import describe, listed
 from skillkit.ui.element import Bounds, Element
 from skillkit.ui.rows import Rows
 
 SYSTEM_UI = "com.android.systemui"
+_BAND = 256  # Pixels.
 _KEYBOARD = re.compile(r"inputmethod|honeyboard|swiftkey|keyboard|\.ime\b|baidu\.input|\.wetype")
 
 
@@ -33,14 +33,19 @@ class Screen:
         # A dump lists windows in no order. The smaller of two that overlap is the one in front.
         self.windows = sorted(windows, key=lambda window: (window.bounds.area, window.bounds, window.package))
         self.rotation = rotation
+        self._bands: dict[tuple[Element, float], list[Element]] = {}
         self.width = max((window.bounds.right for window in windows), default=0)
         self.height = max((window.bounds.bottom for window in windows), default=0)
 
     @classmethod
     def from_xml(cls, data: bytes | str) -> Screen:
+        from skillkit.ui import dump  # Reading a skill needs no XML.
+
         return cls(*dump.parse(data))
 
     def to_xml(self) -> bytes:
+        from skillkit.ui import dump
+
         return dump.serialise(self.windows, self.rotation)
 
     def describe(self) -> str:
@@ -153,7 +158,7 @@ class Screen:
         window = next((window for window in self.windows if window.bounds.holds(x, y)), None)
         if window is None or (self.dialog and window is not self.dialog and window in self.app_windows):
             return None
-        under = [element for element in self._front_first[window] if element.bounds.holds(x, y)]
+        under = [element for element in self._band(window, y) if element.bounds.holds(x, y)]
         # A touch passes through whatever does not take it.
         control = next((element for element in under if element.tappable), None)
         return control or min(under, key=lambda element: (not element.own_texts, element.bounds.area))
@@ -161,6 +166,15 @@ class Screen:
     @cached_property
     def _front_first(self) -> dict[Element, list[Element]]:
         return {window: list(_painted(window))[::-1] for window in self.windows}
+
+    def _band(self, window: Element, y: float) -> list[Element]:
+        """What lies near that height, front first. Describing a screen asks what is at every control."""
+        top = y // _BAND * _BAND
+        if (window, top) not in self._bands:
+            self._bands[window, top] = [
+                e for e in self._front_first[window] if e.bounds.top < top + _BAND and top < e.bounds.bottom
+            ]
+        return self._bands[window, top]
 
     def reach(self, element: Element) -> tuple[int, int] | None:
         """A point at which a tap lands on `element`, or None if it is covered."""

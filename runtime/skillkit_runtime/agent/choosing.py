@@ -1,7 +1,8 @@
 """Which skill does the instruction mean? A phrasing, else the model's pick from a shortlist, else a new draft."""
 
 import re
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -19,17 +20,12 @@ from skillkit_runtime.agent.flows.signature import with_arguments
 from skillkit_runtime.agent.prompting import render
 from skillkit_runtime.agent.reviser import Documents
 from skillkit_runtime.agent.run import Setup
-from skillkit_runtime.models.base import Message, Model
+from skillkit_runtime.agent.starters import starter_skills
+from skillkit_runtime.models.base import Message, Model, NoOpinion
 
 NO_MODEL = "No model is set: give --model, or set SKILLKIT_MODEL."
 _TIME_OR_NUMBER = re.compile(r"\d{1,4}([:.]\d\d?)?( ?[ap]m)?", re.IGNORECASE)
 _DEMO_PACKAGES = "org.skillkit.demo."
-
-
-def starter_skills() -> Path:
-    """Inside the wheel, or beside the source in a checkout."""
-    package = Path(__file__).parents[1]
-    return next((p for p in [package / "starter_skills"] if p.is_dir()), package.parents[1] / "skills")
 
 
 @dataclass(frozen=True)
@@ -44,6 +40,8 @@ class Choice:
     """The values that did not come from the instruction."""
     unusual: tuple[str, ...] = ()
     """Arguments whose value may have swallowed words that change the job."""
+    blank: bool = False
+    """The model could not draft, so there is nothing to keep until a run has shown the way."""
 
 
 class Argument(BaseModel):
@@ -114,7 +112,9 @@ class Chooser:
                 f"No skill has a phrasing that fits these words.{reasons}{broken} "
                 f"{NO_MODEL} Or show it once with `skillkit teach`."
             )
-        return (self._pick(model) if self._shortlist else None) or self._draft(model)
+        with suppress(NoOpinion):
+            return (self._pick(model) if self._shortlist else None) or self._draft(model)
+        return replace(self._from_draft(Draft(id="task", intent="")), blank=True)
 
     @cached_property
     def _shortlist(self) -> dict[str, Skill]:
@@ -161,6 +161,9 @@ class Chooser:
             example=nearest.files[PLAN] if nearest else "",
         )
         draft, _ = model.ask([Message("system", render("drafting")), Message("user", request)], Draft)
+        return self._from_draft(draft)
+
+    def _from_draft(self, draft: Draft) -> Choice:
         offered = {
             name: value
             for name, value in self._grounded(draft.arguments).items()

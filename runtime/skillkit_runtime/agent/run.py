@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from skillkit.errors import SkillkitError, UsageError
 from skillkit.library.library import Library
+from skillkit.limits import check_argument, check_instruction
 from skillkit.skill.privacy import Privacy
 from skillkit.skill.skill import Skill
 from skillkit.slots import Value, Values, as_text
@@ -76,6 +77,9 @@ class Run:
     def __init__(self, setup: Setup, instruction: str, given: Values) -> None:
         if not instruction.strip():
             raise UsageError("The instruction is empty.")
+        check_instruction(instruction)
+        for argument, value in given.items():
+            check_argument(argument, as_text(value))
         if name := Secrets(setup.person).named_in("\n".join([instruction, *map(as_text, given.values())])):
             raise UsageError(
                 f"The task holds the value of the secret {name}. Leave it out: it is typed by name."

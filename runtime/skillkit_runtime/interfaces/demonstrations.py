@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillkit.errors import NeedsPerson, UsageError
+from skillkit.limits import check_instruction
 from skillkit.slots import Values
 from skillkit_runtime.agent.flows.acts import asks_question
 from skillkit_runtime.agent.person import Nobody, Person
@@ -65,6 +66,7 @@ def live(
         if connection.demo or not isinstance(device, AndroidDevice):
             raise UsageError("Only an Android phone's touches can be watched. For a recording, give --from.")
         while instruction:
+            check_instruction(instruction)
             episode = _watched(device, instruction, person, progress)
             traces.append(
                 Trace(instruction=instruction, device=device.name, args=dict(given), episodes=[episode])

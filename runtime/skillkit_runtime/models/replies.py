@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from skillkit import limits
 from skillkit_runtime.models.base import Message, Model, ModelError, Prose, Reply, Usage
 
 Schema = dict[str, Any]
@@ -62,7 +63,10 @@ def parse_reply(text: str, reply: type[Reply]) -> Reply:
     start = re.search(r'\{\s*["}]', text)
     if not start:
         raise ValueError("it holds no JSON object")
-    value, _ = json.JSONDecoder(strict=False).raw_decode(text, start.start())
+    try:
+        value, _ = json.JSONDecoder(strict=False).raw_decode(text, start.start())
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
     try:
         return reply.model_validate(value)
     except ValidationError as error:
@@ -71,6 +75,8 @@ def parse_reply(text: str, reply: type[Reply]) -> Reply:
 
 
 def _read(completion: Completion, reply: type[Reply]) -> Reply:
+    if len(completion.text) > limits.REPLY_CHARACTERS:
+        raise ValueError(f"it is longer than {limits.REPLY_CHARACTERS:,} characters")
     if not issubclass(reply, Prose):
         return parse_reply(completion.text, reply)
     if completion.truncated:  # A thought that breaks off may end in an action which it was about to reject.

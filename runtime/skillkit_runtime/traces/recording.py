@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
+from skillkit import limits
 from skillkit.errors import UsageError
 from skillkit.skill.formats import parse
 from skillkit.storage import decode
@@ -31,7 +32,8 @@ def screen_in(folder: Path, name: str) -> Screen:
     if not path.is_relative_to(folder.resolve()) or not path.is_file():
         raise UsageError(f"{folder} holds no screen named {name}.")
     try:
-        return Screen.from_xml(path.read_bytes())
+        with path.open("rb") as file:
+            return Screen.from_xml(file.read(limits.DUMP_BYTES + 1))
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from error
 

@@ -13,12 +13,11 @@ from skillkit.library.retrieval import usage
 from skillkit.library.retrieval.catalog import Catalog, Entry
 from skillkit.library.retrieval.matching import Match, Verdict, judge
 from skillkit.library.retrieval.phrasings import fold
+from skillkit.limits import check_instruction
 from skillkit.skill.metadata import Metadata
 
 if TYPE_CHECKING:
     from skillkit.library.retrieval.ranking import Candidate, Ranker
-
-MAX_INSTRUCTION_LENGTH = 4000
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,7 @@ class Index:
 
         `lenient` is for a caller that checks unusual values on the screen: a value whose form alone is odd then
         matches as unusual."""
-        if len(text) > MAX_INSTRUCTION_LENGTH:
-            raise UsageError(f"The instruction is longer than {MAX_INSTRUCTION_LENGTH:,} characters.")
+        check_instruction(text)
         platform = platform and platform.casefold()
         entries = self._catalog.entries()
         verdict = _judge(text, entries, apps, platform, lenient)

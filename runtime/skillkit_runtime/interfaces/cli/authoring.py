@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from skillkit_runtime.agent.starters import starter_skills
 from skillkit_runtime.interfaces.cli.listing import SkillId, count, table
 from skillkit_runtime.interfaces.cli.options import AsJson, LibraryFolder
 from skillkit_runtime.interfaces.cli.output import note, report
@@ -54,11 +55,15 @@ def new(
 
 
 @commands.command("list")
-def list_skills(library: LibraryFolder = None, as_json: AsJson = False) -> None:
+def list_skills(
+    starters: Annotated[bool, typer.Option("--starters", help="List the demo phone's instead.")] = False,
+    library: LibraryFolder = None,
+    as_json: AsJson = False,
+) -> None:
     """List the library's skills."""
     from skillkit import Library
 
-    opened = Library.locate(library)
+    opened = Library.locate(starter_skills() if starters else library)
     pins, sound = opened.pins(), {metadata.id: metadata for metadata in opened.index.metadata()}
     skills: list[dict[str, Any]] = [
         {"id": name, "status": "broken", "apps": [], "intent": "See `skillkit check`."}
@@ -71,7 +76,7 @@ def list_skills(library: LibraryFolder = None, as_json: AsJson = False) -> None:
         for row in skills
     ]
     empty = f"No skills in {opened.root} yet. `skillkit run` learns one, and `skillkit add` installs some."
-    empty += "\nThe demo phone's starter skills are not part of it."
+    empty += "\n`skillkit list --starters` shows those that come with the demo phone."
     report(skills, table([("SKILL", "STATUS", "APPS", "INTENT"), *rows]) if rows else empty, as_json=as_json)
 
 
@@ -83,6 +88,9 @@ def show(skill: SkillId, library: LibraryFolder = None, as_json: AsJson = False)
     from skillkit.skill.skill import PLAN
 
     opened = Library.locate(library)
+    if not opened.has(skill) and (starters := Library(starter_skills())).has(skill):
+        note(f"{opened.root} has no {skill}. This one comes with the demo phone.")
+        opened = starters
     found = opened.get(skill)
     metadata, flow, pin = found.metadata, found.flow, opened.pins().get(skill)
     standing, waiting = opened.standing(found), opened.pending.has(skill)

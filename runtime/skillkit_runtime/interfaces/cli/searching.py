@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from skillkit.errors import UsageError
+from skillkit_runtime.agent.starters import starter_skills
 from skillkit_runtime.interfaces.cli.options import AsJson, LibraryFolder
 from skillkit_runtime.interfaces.cli.output import note, report
 
@@ -24,13 +25,15 @@ def search(
         str, typer.Argument(help="An instruction, or - to read one a line and write JSON lines.")
     ],
     explain: Annotated[bool, typer.Option("--explain", help="Show each score's parts and refusals.")] = False,
+    starters: Annotated[bool, typer.Option("--starters", help="Search the demo phone's skills too.")] = False,
     library: LibraryFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the skills for an instruction. Never calls a model."""
     from skillkit.library.library import Library
+    from skillkit.library.retrieval.index import Index
 
-    index = Library.locate(library).index
+    index = Index([starter_skills()] * starters + Library.locate(library).roots)
     if text == "-":
         _answer_lines(index, explain)
         return
@@ -38,6 +41,8 @@ def search(
         raise UsageError("The instruction is empty.")
     result = index.search(text)
     _name_broken(result, {})
+    if not (result.candidates or starters or as_json):
+        note("--starters also searches the skills that come with the demo phone.")
     report(_data(result, explain), _words(result, explain), as_json=as_json)
 
 

@@ -16,12 +16,13 @@ from skillkit.slots import Values
 from skillkit.ui.action import Action
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.attempt import why_no_replay
-from skillkit_runtime.agent.choosing import NO_MODEL, starter_skills
+from skillkit_runtime.agent.choosing import NO_MODEL
 from skillkit_runtime.agent.hosting import HostSession, Unproven, Verb
 from skillkit_runtime.agent.loop import run_task
 from skillkit_runtime.agent.moves import Move
 from skillkit_runtime.agent.person import Person, agrees
 from skillkit_runtime.agent.run import Result, Setup
+from skillkit_runtime.agent.starters import starter_skills
 from skillkit_runtime.devices.base import ActionRefused, Device
 from skillkit_runtime.interfaces.api import Agent
 from skillkit_runtime.interfaces.cli.running import result_in_words
