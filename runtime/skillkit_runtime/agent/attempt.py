@@ -15,8 +15,9 @@ from skillkit_runtime.agent.flows.repair import EndedByModel, ModelHelper, Unhel
 from skillkit_runtime.agent.flows.replay import Replay
 from skillkit_runtime.agent.guidance import EarlierAttempts, SkillDocuments
 from skillkit_runtime.agent.run import Run
+from skillkit_runtime.agent.sight import is_opaque
 from skillkit_runtime.devices.base import Verdict
-from skillkit_runtime.models.base import Model
+from skillkit_runtime.models.base import Model, NoOpinion
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,9 @@ class Attempts:
         run = self._run
         episodes = run.trace.episodes[-1:] if self._checker else run.trace.episodes
         pictures = run.driver.writer.folder if run.model and run.model.vision else None
-        return Observed.of(run.trace.instruction, run.trace.args, episodes, pictures)
+        observed = Observed.of(run.trace.instruction, run.trace.args, episodes, pictures)
+        last = run.driver.picture  # The steps hold only what was shown before each.
+        return replace(observed, pictures=(*observed.pictures, last)) if last else observed
 
     def _executor(self, model: Model) -> Executor:
         earlier = EarlierAttempts([] if self._checker else self._run.trace.episodes[:-1])
@@ -128,8 +131,23 @@ class Attempts:
                 f"All steps were taken, but the flow has no checks that show whether it worked. {NO_MODEL}"
             )
         observed = self.observed()
-        self.critique = criticise(run.model, observed)
+        try:
+            self.critique = criticise(run.model, observed)
+        except NoOpinion as error:
+            return self._by_person(f"It could not judge its work. ({error})")
         if not self.critique.succeeded:
             return self.critique.cause or "The critic says that the task is not done."
         effects = [position for position, step in enumerate(run.trace.steps) if step.irreversible]
-        return unproven(self.critique, observed, effects[-1] if effects else None)
+        gap = unproven(self.critique, observed, effects[-1] if effects else None)
+        if gap and is_opaque(run.driver.screen):
+            return self._by_person("This screen has no text that could prove it.")
+        return gap
+
+    def _by_person(self, why: str) -> str:
+        """Where nothing else can tell. `--yes` does not answer this."""
+        answer = self._run.driver.episode.answer
+        said = f' Its answer is "{answer}".' if answer else ""
+        question = f"The model has stopped.{said} {why} Look at the device: is the task done, and rightly?"
+        return (
+            "" if self._run.setup.person.choose(question, ("no", "yes")) else "You said that it is not done."
+        )

@@ -8,12 +8,13 @@ from typing import Literal
 
 from skillkit.skill.tools import SkillTools
 from skillkit.slots import Values
+from skillkit.ui.element import SETTABLE
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.circling import goes_in_circles
 from skillkit_runtime.agent.driver import Driver
 from skillkit_runtime.agent.guidance import Briefing
 from skillkit_runtime.agent.moves import SKILL_TOOLS, Hands, Move
-from skillkit_runtime.agent.prompting import picture_for_model
+from skillkit_runtime.agent.sight import is_opaque
 from skillkit_runtime.agent.turns import Situation, Turn
 from skillkit_runtime.devices.base import ActionRefused
 from skillkit_runtime.models.base import Model
@@ -44,7 +45,8 @@ class Executor:
         self._history: list[str] = []
         self._told = self._began = 0
         self._turns = 0
-        self._tried = Counter[tuple[str, str]]()
+        self._tried = Counter[tuple[object, ...]]()
+        self._picture: bytes | None = None
 
     def pursue(self, brief: str = "", hand_back: Callable[[Move], bool] = lambda move: False) -> Claim:
         """`brief` narrows the job. `hand_back` is asked after every action whether the flow can go on."""
@@ -64,8 +66,7 @@ class Executor:
 
     def _ask(self, screen: Screen, brief: str) -> Turn:
         driver, briefing = self._driver, self._briefing
-        if self._model.vision and (screenshot := driver.device.screenshot()):
-            driver.picture = picture_for_model(screenshot, screen, driver.barred)
+        self._picture = self.hands.photograph(screen) if self._model.vision else None
         now = (driver.writer.trace.instruction, screen, driver.episode.steps)
         situation = Situation(
             driver.writer.trace.instruction,
@@ -77,9 +78,18 @@ class Executor:
             self._history,
             brief,
             driver.secrets.names(screen.package),
-            driver.picture,
+            self._picture,
         )
         return briefing.dialect.ask(self._model, situation)
+
+    def _attempt(self, move: Move, shown: Screen) -> tuple[object, ...]:
+        """Equal for the same move on the same screen. A model never gives quite the same coordinates twice,
+        and the tree of a game stays the same whatever happens in it."""
+        target = self.hands.target(move, shown)
+        pressed = target and move.do in ("tap", "long_press") and target.role not in SETTABLE
+        aim = target.bounds if target and pressed else (move.on, move.xy)
+        seen = hash(self._picture) if is_opaque(shown) else None
+        return self._driver.screen.state, seen, move.do, str(aim), move.text, move.file
 
     def _play(self, turn: Turn, shown: Screen, hand_back: Callable[[Move], bool]) -> Claim | None:
         if turn.note:
@@ -89,10 +99,7 @@ class Executor:
                 return Claim("done" if move.do == "done" else "failed", move.text)
             if len(self._driver.episode.steps) >= self._driver.budget.limits.steps:
                 break
-            attempt = (
-                self._driver.screen.state,
-                move.model_dump_json(include={"do", "on", "xy", "text", "file"}),
-            )
+            attempt = self._attempt(move, shown)
             self._tried[attempt] += 1
             if self._tried[attempt] > _REPEATS:
                 return Claim(
@@ -112,7 +119,7 @@ class Executor:
                 break
             again = "; you did this here before, so try another way" if self._tried[attempt] > 1 else ""
             self._history.append(result + again)
-            if goes_in_circles(self._driver.episode.steps[self._began :]):
+            if not is_opaque(shown) and goes_in_circles(self._driver.episode.steps[self._began :]):
                 return Claim("failed", "The attempt went round in circles, repeating the same few actions.")
             if hand_back(move):
                 return Claim("handed back")

@@ -19,7 +19,6 @@ from skillkit_runtime.agent.flows.acts import asks_question, wants_answer
 from skillkit_runtime.agent.flows.compiler import Demonstration, compile_flow
 from skillkit_runtime.agent.moves import Hands, Move
 from skillkit_runtime.agent.person import agrees
-from skillkit_runtime.agent.prompting import picture_for_model
 from skillkit_runtime.agent.run import Result, Run, Setup
 from skillkit_runtime.agent.teaching import keep_shown, named_skill
 
@@ -77,10 +76,7 @@ class HostSession:
 
     def picture(self) -> bytes | None:
         """Of the latest view. None where the device withholds it."""
-        driver = self._run.driver
-        if screenshot := driver.device.screenshot():
-            driver.picture = picture_for_model(screenshot, driver.look(), driver.barred)
-        return driver.picture
+        return self._hands.photograph(self._run.driver.look())
 
     def act(self, move: Move, screen: int | None, note: str) -> str:
         """A host may send several moves before it reads a reply, and elements are numbered anew each time."""

@@ -14,9 +14,11 @@ from skillkit_runtime.agent.flows.signature import with_phrasing
 from skillkit_runtime.agent.keeper import Keeper
 from skillkit_runtime.agent.reviser import revise
 from skillkit_runtime.agent.run import Run
-from skillkit_runtime.models.base import Model
+from skillkit_runtime.agent.teaching import named_skill, with_plan
+from skillkit_runtime.models.base import Model, NoOpinion
 
 _AMENDED = "The model corrected the notes while it acted."
+_SHOWN = "A run succeeded, and this is what it showed."
 
 
 def _edits(before: Skill, after: Skill) -> dict[str, str]:
@@ -36,19 +38,26 @@ class Learner:
         """The skill with which the latest attempt began."""
 
     def after_failure(self, model: Model, observed: Observed, critique: Critique) -> None:
+        if self._choice.blank:
+            return
         self._causes.append(critique.cause)
         self._keep_draft()
-        revise(model, self.tools, observed, critique, self._run.trace.id)
+        with suppress(NoOpinion):
+            revise(model, self.tools, observed, critique, self._run.trace.id)
         if not self.keeper.guarded:
             self.tools.skill = self.keeper.keep(self.tools.skill, "Revise", critique.cause, proven=False)
         self._tried = self.tools.skill
 
     def after_last_failure(self) -> None:
-        self.keeper.keep(self.tools.skill, "Revise", " ".join(self._causes), proven=False)
+        if not self._choice.blank:
+            self.keeper.keep(self.tools.skill, "Revise", " ".join(self._causes), proven=False)
 
     def after_success(self, *, replayed: bool, helper: ModelHelper | None = None) -> None:
         """`replayed`: the run began with the skill's flow."""
         trace, keeper = self._run.trace, self.keeper
+        if self._choice.blank:
+            self._keep_undrafted()
+            return
         self._keep_draft()
         # Notes written on the way may be a screen's dictation, and the success does not depend on them.
         untried = _edits(self._tried, self.tools.skill) if keeper.guarded else {}
@@ -62,7 +71,7 @@ class Learner:
         if self._choice.reworded:
             skill = with_phrasing(skill, trace.instruction, trace.args, self._choice.given)
         verb = "Repair" if keeper.guarded and self._causes else "Extend" if keeper.guarded else "Learn"
-        cause = " ".join(self._causes) if verb == "Repair" else "A run succeeded, and this is what it showed."
+        cause = " ".join(self._causes) if verb == "Repair" else _SHOWN
         skill = keeper.keep(skill, verb, cause, proven=True, screens=helper.screens() if helper else "")
         if helper and not (by_flow and helper.complete):
             keeper.keep(
@@ -73,6 +82,20 @@ class Learner:
             )
         if untried and keeper.stored:
             keeper.keep(keeper.stored.with_files(untried), "Amend", _AMENDED, proven=False)
+
+    def _keep_undrafted(self) -> None:
+        """As a taught skill is, it is named by the instruction, and its plan is its flow in words."""
+        trace, skill = self._run.trace, self._compiled(self.tools.skill)
+        if skill.flow is None:
+            return
+        named, packages = named_skill(trace.instruction, trace.args, trace.platform), skill.metadata.packages
+        skill = with_plan(skill).with_metadata(
+            **named.metadata.model_dump(include={"id", "intent", "keywords"}),
+            apps=[label for label, package in self._run.setup.device.apps().items() if package in packages],
+            status="verified",
+        )
+        skill = with_phrasing(skill, trace.instruction, trace.args, self._choice.given)
+        self.keeper.keep(skill, "Learn", _SHOWN, proven=True)
 
     def _keep_draft(self) -> None:
         """A new skill as it was drafted, and then the edits made during the attempt, each as a commit."""

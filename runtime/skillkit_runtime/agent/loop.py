@@ -10,13 +10,13 @@ from skillkit.skill.skill import Skill
 from skillkit.slots import Values
 from skillkit_runtime.agent.attempt import Attempts, Checker, obstacle
 from skillkit_runtime.agent.choosing import Choice, Chooser
-from skillkit_runtime.agent.critic import criticise
+from skillkit_runtime.agent.critic import Critique, criticise
 from skillkit_runtime.agent.flows.repair import Misread
 from skillkit_runtime.agent.learner import Learner
 from skillkit_runtime.agent.person import Person, insist
 from skillkit_runtime.agent.run import Result, Run, Setup
 from skillkit_runtime.agent.safety.mandate import Mandate
-from skillkit_runtime.models.base import Model
+from skillkit_runtime.models.base import Model, NoOpinion
 from skillkit_runtime.traces.masking import masked
 
 
@@ -90,7 +90,8 @@ def _admit(run: Run, choice: Choice) -> bool:
 def _carry_out(run: Run, choice: Choice, checker: Checker | None) -> str:
     """Why the task failed, or nothing."""
     run.trace.skill, run.trace.args = None if choice.new else choice.skill.id, choice.values
-    run.setup.progress(f"{'Drafted' if choice.new else 'Using'} {choice.skill.id}")
+    using = f"{'Drafted' if choice.new else 'Using'} {choice.skill.id}"
+    run.setup.progress("No skill yet" if choice.blank else using)
     learner = Learner(run, choice, resets=checker is not None)
     attempts = Attempts(run, choice, learner.tools, checker, own_flags=_admit(run, choice))
     failure = ""
@@ -101,8 +102,9 @@ def _carry_out(run: Run, choice: Choice, checker: Checker | None) -> str:
             return ""
         if run.model is None or choice.skill.metadata.frozen:
             return failure
-        observed = attempts.observed()
-        critique = attempts.critique or criticise(run.model, observed)
+        observed, critique = attempts.observed(), Critique(succeeded=False)
+        with suppress(NoOpinion):
+            critique = attempts.critique or criticise(run.model, observed)
         if critique.succeeded or not critique.cause:
             critique = critique.model_copy(update={"cause": failure})
         run.driver.episode.diagnosis = critique.cause
