@@ -11,6 +11,7 @@ from skillkit.errors import UsageError
 from skillkit.library.layout import SKILLS, skill_folders
 from skillkit.library.library import Library
 from skillkit.library.retrieval.duplicates import near_duplicates
+from skillkit.library.workflows import check_workflows
 from skillkit.skill.checks import Problem, check_skill
 from skillkit.skill.formats import SkillFileError
 from skillkit.skill.skill import METADATA, PLAN
@@ -50,6 +51,7 @@ def check(library: Library, folders: Sequence[Path]) -> list[Problem]:
         found.append(
             Problem(str(library.root / error.file), error.line, error.problem, "Restore it from git.")
         )
+    found += check_workflows(library)
     checked = {folder.name: folder for folder in folders}
     for pair in near_duplicates(library.index.metadata()):
         one, other = pair if pair[0] in checked else pair[::-1]

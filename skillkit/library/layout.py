@@ -7,7 +7,7 @@ from skillkit import limits
 from skillkit.errors import UsageError
 from skillkit.skill.skill import METADATA
 
-SKILLS = "skills"
+SKILLS, WORKFLOWS = "skills", "workflows"
 
 
 def check_size(root: Path, skills: int) -> None:

@@ -15,7 +15,7 @@ from skillkit.library import gitdir
 from skillkit.library.change import Change, Recorded
 from skillkit.library.git import Edits
 from skillkit.library.grants import editing_grants, read_grants
-from skillkit.library.layout import SKILLS, check_size, skill_folders
+from skillkit.library.layout import SKILLS, WORKFLOWS, check_size, skill_folders
 from skillkit.library.lock import LOCK, Pin, parse_lock, render_lock
 from skillkit.library.pending import Pending
 from skillkit.library.repository import Repository
@@ -94,7 +94,7 @@ class Library:
         """Where a skill lies in the library, or would."""
         nested, direct = self.root / SKILLS / checked_id(skill_id), self.root / skill_id
         found = next((place for place in (nested, direct) if os.path.lexists(place / METADATA)), None)
-        return found or (nested if nested.parent.is_dir() or skill_id == SKILLS else direct)
+        return found or (nested if nested.parent.is_dir() or skill_id in (SKILLS, WORKFLOWS) else direct)
 
     def _folder_in_use(self, skill_id: str) -> Path:
         in_library = self.folder(skill_id)

@@ -12,7 +12,7 @@ from skillkit.library.gitdir import review_branch
 from skillkit.library.grants import editing_grants
 from skillkit.library.merge import merge
 from skillkit.library.repository import UNTRACKED, Repository
-from skillkit.library.settings import nearest_settings
+from skillkit.library.settings import is_reviewed
 from skillkit.skill.changes import Files, behaviour_hash, edits
 from skillkit.skill.formats import SkillFileError
 from skillkit.skill.skill import Skill, check_count, file_text, is_skill_file
@@ -83,9 +83,7 @@ class _Recording:
         return recorded
 
     def _reason_to_wait(self) -> str:
-        settings = nearest_settings(self.library.root)
-        review = settings.review if settings and settings.library == self.library.root else None
-        if review or (review is None and self.repository.git("remote")):
+        if is_reviewed(self.library.root, self.repository.git):
             return "edits to this library are reviewed"
         return "it builds on an edit that waits" if self.library.pending.has(self.id) else ""
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skillkit.errors import UsageError
+from skillkit.library.git import Git
 from skillkit.storage import decode
 
 SETTINGS = "skillkit.toml"
@@ -33,3 +34,9 @@ def _read(path: Path) -> Settings:
 def nearest_settings(folder: Path) -> Settings | None:
     paths = (parent / SETTINGS for parent in (folder, *folder.parents))
     return next((_read(path) for path in paths if path.is_file()), None)
+
+
+def is_reviewed(library: Path, git: Git) -> bool:
+    settings = nearest_settings(library)
+    review = settings.review if settings and settings.library == library else None
+    return bool(git("remote")) if review is None else review

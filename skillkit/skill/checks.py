@@ -40,7 +40,7 @@ class Problem:
         return f"{self.file}:{self.line}: {self.severity}: {self.problem}\n    {self.mend}"
 
 
-def _malformed(error: SkillFileError) -> Problem:
+def malformed(error: SkillFileError) -> Problem:
     mends = {
         "Extra inputs": "Check the key's spelling, or remove it.",
         "Field required": "Add that key.",
@@ -53,7 +53,7 @@ def _malformed(error: SkillFileError) -> Problem:
     return Problem(error.file, error.line, error.problem, mend)
 
 
-def _private(name: str, text: str) -> Iterator[Problem]:
+def private_data(name: str, text: str) -> Iterator[Problem]:
     for kind, start, end in find_sensitive(text):
         if not (kind == "e-mail address" and _EXAMPLE_ADDRESS.fullmatch(text, start, end)):
             mend = "Put an argument's {slot} or a named secret in its place: a skill is made to be shared."
@@ -82,9 +82,6 @@ def _arguments(skill: Skill) -> Iterator[Problem]:
             )
         for name in sorted({*slots.names(phrasing)} - {*metadata.properties}):
             yield problem(("phrasings", position), f"{{{name}}} is no argument", declare)
-    if not all(isinstance(schema, dict) for schema in metadata.properties.values()):
-        yield problem(("arguments", "properties"), "an argument has no schema", 'Write {"type": "string"}.')
-        return
     try:
         bind(metadata, {})
     except UsageError as error:
@@ -120,7 +117,7 @@ def _problems(folder: Path) -> Iterator[Problem]:
     try:
         check_count(list(filter(is_skill_file, names)))
     except SkillFileError as error:
-        yield _malformed(error)
+        yield malformed(error)
         return
     for name in names:
         if name in _MISNAMED:
@@ -128,13 +125,13 @@ def _problems(folder: Path) -> Iterator[Problem]:
         if is_skill_file(name) or (folder / name).is_symlink():
             try:
                 files[name] = read_file(folder, name)
-                yield from _private(name, files[name])
+                yield from private_data(name, files[name])
             except SkillFileError as error:
-                yield _malformed(error)
+                yield malformed(error)
     skill = Skill(files)
     if faults := list(skill.faults()):
         # A file that could not be read is named above, and is not missing.
-        yield from (_malformed(fault) for fault in faults if fault.file in files or fault.file not in names)
+        yield from (malformed(fault) for fault in faults if fault.file in files or fault.file not in names)
         return
     if skill.id != folder.name:
         what = f"the id {skill.id} is not the folder's name"

@@ -1,11 +1,10 @@
 import pytest
 
 from skillkit.errors import UsageError
-from skillkit_runtime.learning.workflows.asking import Unreachable
 from skillkit_runtime.learning.workflows.entries import HEADER, ROOM, Entry, in_words
 from skillkit_runtime.learning.workflows.evidence import account, provenance_of
 from skillkit_runtime.learning.workflows.reflector import propose
-from skillkit_runtime.models.base import ModelError, Usage
+from skillkit_runtime.models.base import ModelError, Unreachable, Usage
 from skillkit_runtime.traces.trace import Episode, Trace
 from tests.workflows.helpers import ALARM, SEND, SENDING, Replies, shown
 

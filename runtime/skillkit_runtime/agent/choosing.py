@@ -16,6 +16,7 @@ from skillkit.skill.metadata import Metadata
 from skillkit.skill.skill import PLAN, Skill
 from skillkit.skill.tools import SkillTools
 from skillkit.slots import Value, Values
+from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.flows.signature import with_arguments
 from skillkit_runtime.agent.prompting import render
 from skillkit_runtime.agent.reviser import Documents
@@ -75,7 +76,7 @@ class Chooser:
             instruction,
             given,
         )
-        self._apps = setup.device.apps()
+        self._apps, self._guidance = setup.device.apps(), setup.briefing.guidance
         self._search(setup.library.roots)
         on_demo_phone = any(package.startswith(_DEMO_PACKAGES) for package in self._apps.values())
         if on_demo_phone and setup.starters and not self._found.match:
@@ -113,7 +114,7 @@ class Chooser:
                 f"{NO_MODEL} Or show it once with `skillkit teach`."
             )
         with suppress(NoOpinion):
-            return (self._pick(model) if self._shortlist else None) or self._draft(model)
+            return (self._pick(model) if self._shortlist else None) or self._draft(model, self._advice([]))
         return replace(self._from_draft(Draft(id="task", intent="")), blank=True)
 
     @cached_property
@@ -151,7 +152,12 @@ class Chooser:
             return None
         return self._reworded(skill, offered)
 
-    def _draft(self, model: Model) -> Choice:
+    def _advice(self, apps: list[str]) -> list[str]:
+        """No screen counts yet: the app in front may be left over from another task."""
+        task = " ".join([self._instruction, *(self._apps.get(app, app) for app in apps)])
+        return [text for source in self._guidance if (text := source.text(task, Screen([]), ()))]
+
+    def _draft(self, model: Model, advice: list[str]) -> Choice:
         nearest = next(iter(self._shortlist.values()), None)
         request = render(
             "draft",
@@ -159,8 +165,11 @@ class Chooser:
             given=self._given,
             apps=list(self._apps),
             example=nearest.files[PLAN] if nearest else "",
+            advice=advice,
         )
         draft, _ = model.ask([Message("system", render("drafting")), Message("user", request)], Draft)
+        if not advice and (advice := self._advice(draft.apps)):  # Only the draft has told which app it is.
+            return self._draft(model, advice)
         return self._from_draft(draft)
 
     def _from_draft(self, draft: Draft) -> Choice:

@@ -66,6 +66,10 @@ class NoOpinion(ModelError):
     """A model that was trained only to act was asked to plan or to judge, and did not."""
 
 
+class Unreachable(ModelError):
+    """The server did not answer, which may be over in a moment."""
+
+
 class Model(Protocol):
     @property
     def name(self) -> str: ...

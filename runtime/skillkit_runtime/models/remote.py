@@ -15,7 +15,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from skillkit.errors import UsageError
-from skillkit_runtime.models.base import Choices, Message, ModelError, Prose, Reply, Usage
+from skillkit_runtime.models.base import Choices, Message, ModelError, Prose, Reply, Unreachable, Usage
 from skillkit_runtime.models.replies import (
     Completion,
     Schema,
@@ -92,7 +92,7 @@ class RemoteModel:
 
     def ask(
         self, messages: Sequence[Message], reply: type[Reply], choices: Choices | None = None
-    ) -> tuple[Reply, Usage]:
+    ) -> tuple[Reply, Unreachable, Usage]:
         if issubclass(reply, Prose):
             # Left to itself a model server samples, and so scatters the digits of a coordinate.
             greedy = {"temperature": 0} if self._route[0] in _OWN_SERVERS else {}
@@ -163,7 +163,7 @@ class RemoteModel:
             except Exception as error:  # Not all that litellm raises shares a base class.
                 failure = self._failure(error, structured="response_format" in options)
                 pause, asked = next(pauses, None), _retry_after(error)
-            if not isinstance(failure, _Passing) or pause is None or asked > LONGEST_WAIT:
+            if not isinstance(failure, Unreachable) or pause is None or asked > LONGEST_WAIT:
                 raise failure  # Raised out here, so that no traceback holds the original and its key.
             time.sleep(max(asked, pause * random.uniform(0.75, 1.25)))
 
@@ -179,7 +179,7 @@ class RemoteModel:
         if isinstance(error, _litellm().ContextWindowExceededError | _litellm().ContentPolicyViolationError):
             return ModelError(f"{self.name} turned the prompt down: {detail}")
         if status in (408, 409, 429) or status >= 500:
-            return _Passing(f"{self.name} did not answer: {detail}")
+            return Unreachable(f"{self.name} did not answer: {detail}")
         if status in (401, 403):
             key = f"{self._route[0].upper()}_API_KEY"
             return UsageError(f"{self.name} refused access. Set a valid {key} in the environment. ({detail})")
@@ -193,10 +193,6 @@ class RemoteModel:
             )
             return UsageError(f"{self.name} refused the request. {advice} ({detail})")
         return ModelError(f"{self.name} failed: {detail}")
-
-
-class _Passing(ModelError):
-    """A failure that may be over in a moment."""
 
 
 class _FormatRejected(Exception):

@@ -18,6 +18,7 @@ from skillkit_runtime.interfaces.cli import (
     safety,
     searching,
     sharing,
+    workflows,
     worlds,
 )
 from skillkit_runtime.interfaces.cli.output import complain, report
@@ -28,7 +29,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (running, searching, runs, authoring, history, sharing, hosting, phones, safety, worlds):
+for module in (
+    running,
+    searching,
+    runs,
+    authoring,
+    history,
+    sharing,
+    hosting,
+    phones,
+    safety,
+    worlds,
+    workflows,
+):
     app.add_typer(module.commands)
 
 

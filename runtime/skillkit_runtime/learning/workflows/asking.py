@@ -7,8 +7,7 @@ from typing import Generic, TypeVar
 from skillkit_runtime.agent.prompting import render
 from skillkit_runtime.learning.workflows.entries import Entry, Refused
 from skillkit_runtime.learning.workflows.lint import Lint
-from skillkit_runtime.models.base import Choices, Message, Model, ModelError, Reply, Usage
-from skillkit_runtime.models.remote import _Passing as Unreachable
+from skillkit_runtime.models.base import Choices, Message, Model, ModelError, Reply, Unreachable, Usage
 
 RETRIES = 3
 _FAULTS_TOLD = 5

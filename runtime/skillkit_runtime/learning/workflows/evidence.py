@@ -57,7 +57,8 @@ def provenance_of(model: Model, traces: Sequence[Trace]) -> Provenance:
 
 
 def _shown(screen: Screen) -> list[str]:
-    lines = [line for line in screen.describe().splitlines() if _NUMBERING.match(line)]
+    """Plain texts before controls, since a title or a notice says most about what an action did."""
+    lines = sorted(filter(_NUMBERING.match, screen.describe().splitlines()), key=lambda line: line[0] == "[")
     return [_NUMBERING.sub("", line) for line in lines] if not screen.is_launcher else []
 
 

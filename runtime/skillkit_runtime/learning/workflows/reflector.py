@@ -95,6 +95,6 @@ def propose(
         revised = None if diff.op == "none" else _applied(diff, entries, shown, lint, provenance)
         return revised, f"{'no change' if revised is None else diff.op}: {clipped(diff.reason, REASON)}"
 
-    messages = [Message("system", render("reflecting", any_workflows=bool(shown))), Message("user", request)]
+    messages = [Message("system", render("reflecting")), Message("user", request)]
     outcome = ask_until_usable(model, messages, Diff, use, choices, retries)
     return Proposal(*(outcome.made or (None, f"refused: {outcome.refusal}")), outcome.usage)
