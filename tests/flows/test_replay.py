@@ -74,6 +74,13 @@ def test_it_starts_from_wherever_the_app_was_left(demo, skills):
     assert [email.to for email in demo.state.sent] == [demo.state.candidates["Zoe"]]
 
 
+def test_a_question_left_by_a_run_that_broke_off_is_declined(demo, skills):
+    first, second, *rest = demo.state.inbox
+    User(demo).open("Mail", first.subject, "Delete")
+    assert run(demo, skills, f'Delete the email "{second.subject}"', starters=True).status == "succeeded"
+    assert demo.state.inbox == [first, *rest]
+
+
 def test_an_open_draft_survives(demo, skills):
     user = User(demo)
     user.open("Mail", "Compose")

@@ -37,7 +37,8 @@ def go_to_start(driver: Driver, finder: Finder, app: str, landmark: str) -> None
             if _holds_draft(driver.screen):
                 raise NeedsPerson(f"{app} has something unfinished open. Finish or close it first.")
             return
-        if screen.dialog:
+        # A dialog with one of the flow's own irreversible buttons is left from a run that broke off.
+        if screen.dialog and not finder.flagged(screen):
             return
         driver.do("key", None, "back", mark)
         if driver.screen.package != package:
