@@ -35,91 +35,15 @@ from skillkit_runtime.worlds.demo.phone import DemoPhone
 
 RECIPE = Recipe(epochs=1, rate=1.5e-3, batch=6, dialect="short")
 TASK_SEEDS, PAGE_SEEDS, WALKS = 10, 10, 190
-WORDS = [
-    "apple",
-    "anchor",
-    "basket",
-    "bridge",
-    "button",
-    "candle",
-    "canyon",
-    "castle",
-    "circle",
-    "cloud",
-    "copper",
-    "corner",
-    "desert",
-    "dinner",
-    "dragon",
-    "engine",
-    "falcon",
-    "feather",
-    "forest",
-    "garden",
-    "guitar",
-    "hammer",
-    "harvest",
-    "island",
-    "jacket",
-    "jungle",
-    "kitchen",
-    "ladder",
-    "lemon",
-    "letter",
-    "marble",
-    "meadow",
-    "mirror",
-    "monkey",
-    "needle",
-    "ocean",
-    "orange",
-    "palace",
-    "pencil",
-    "pepper",
-    "picture",
-    "planet",
-    "pocket",
-    "puzzle",
-    "rabbit",
-    "river",
-    "rocket",
-    "saddle",
-    "shadow",
-    "silver",
-    "spider",
-    "summer",
-    "sunset",
-    "table",
-    "thunder",
-    "ticket",
-    "tiger",
-    "tunnel",
-    "valley",
-    "violet",
-    "wagon",
-    "walnut",
-    "window",
-    "winter",
-    "yellow",
-    "print",
-    "export",
-    "import",
-    "select",
-    "upload",
-    "sort",
-    "filter",
-    "history",
-    "profile",
-    "library",
-    "player",
-    "record",
-    "archive",
-    "details",
-    "notes",
-    "review",
-    "options",
-    "open",
-]
+LONG_SCREEN = 520  # Characters. Most such samples are left out, as each costs twice the time.
+_WORDS = """
+apple anchor basket bridge button candle canyon castle circle cloud copper corner desert dinner dragon engine falcon
+feather forest garden guitar hammer harvest island jacket jungle kitchen ladder lemon letter marble meadow mirror
+monkey needle ocean orange palace pencil pepper picture planet pocket puzzle rabbit river rocket saddle shadow silver
+spider summer sunset table thunder ticket tiger tunnel valley violet wagon walnut window winter yellow print export
+import select upload sort filter history profile library player record archive details notes review options open
+"""
+WORDS = _WORDS.split()
 
 
 def keep(trace, folder, task, apps):
@@ -251,6 +175,8 @@ def samples_of(folder):
                 continue
             sample = sampler.step("procedures", Place(record, position))
             now = sample.situation
+            if len(now.screen.describe()) > LONG_SCREEN and rng.random() < 0.75:
+                continue
             notes = rng.choice(shelves).text(now.instruction, now.screen, steps[:position]) if noted else ""
             yield replace(sample, situation=replace(now, notes=notes))
 

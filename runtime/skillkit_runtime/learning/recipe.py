@@ -1,6 +1,5 @@
 """How an adapter is trained. The defaults are those of the component-routing paper."""
 
-import hashlib
 from typing import Literal
 
 from pydantic import BaseModel, PositiveFloat, PositiveInt
@@ -16,8 +15,3 @@ class Recipe(BaseModel):
     seed: int = 0
     dialect: Literal["json", "short"] | None = None
     """None: that of the adapter which training goes on from, else json."""
-
-
-def instance_id(instruction: str) -> str:
-    """Tells whether a task was trained on, without keeping its words."""
-    return hashlib.blake2b(instruction.encode(errors="replace"), digest_size=6).hexdigest()

@@ -15,7 +15,7 @@ from datasets import Dataset, disable_progress_bars
 from skillkit.errors import UsageError
 from skillkit_runtime.agent.turns import JSON_DIALECTS
 from skillkit_runtime.learning.experience.samples import Sample
-from skillkit_runtime.learning.recipe import Recipe, instance_id
+from skillkit_runtime.learning.recipe import Recipe
 from skillkit_runtime.models.adapters import CARD, Card, card_of, locate
 from skillkit_runtime.models.network import Inputs, Network
 
@@ -68,10 +68,7 @@ def train(
         dialect=dialect,
         learned=sorted({*before.learned, *provenance.get("learned", ())}),
         traces=provenance.get("traces", []),
-        instances=sorted(
-            {*before.instances, *provenance.get("instances", ())}
-            | {instance_id(sample.situation.instruction) for sample in samples}
-        ),
+        instances=sorted({*before.instances, *provenance.get("instances", ())}),
         samples=Counter(sample.component for sample in samples),
         settings=recipe.model_dump(exclude={"dialect"}),
     )
@@ -93,6 +90,8 @@ def _stage(
     library: Any = trl
     name = "preferences" if paired else "supervised"
     on_gpu = network.module.device.type != "cpu"
+    if not on_gpu:
+        network.module.set_attn_implementation("eager")  # The fused kernel's backward pass is slow on a CPU.
     settings = {
         "output_dir": str(work / name),
         "per_device_train_batch_size": 1,
@@ -103,7 +102,7 @@ def _stage(
         "seed": recipe.seed,
         "use_cpu": not on_gpu,
         "bf16": network.module.dtype == torch.bfloat16,
-        "gradient_checkpointing": on_gpu,
+        "activation_checkpointing": on_gpu,
         "max_length": None,
         "remove_unused_columns": False,
         "dataloader_pin_memory": False,

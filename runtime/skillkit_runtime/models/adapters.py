@@ -26,7 +26,7 @@ class Card(BaseModel):
     """The ids of the experience items that are in the weights, and so need no note."""
     traces: list[str] = []
     instances: list[str] = []
-    """Digests of the instructions that it or its parents were trained on. They are not held out."""
+    """The environments' tasks that it or its parents were trained on, each as TASK@SEED."""
     samples: dict[str, int] = {}
     settings: dict[str, float | str] = {}
 
