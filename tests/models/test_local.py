@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from skillkit.errors import UsageError
 from skillkit_runtime.models import local
-from skillkit_runtime.models.base import Message, ModelError
+from skillkit_runtime.models.base import Message, ModelError, Prose
 from skillkit_runtime.models.grammar import MAX_CHARACTERS, MAX_ITEMS
 from skillkit_runtime.models.loading import load_model
 from tests.models.shapes import Turn
@@ -94,3 +94,16 @@ def test_missing_model_or_extra(tmp_path, monkeypatch):
     monkeypatch.setattr(local, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r"skillkit-gui\[train\]"):
         load_model("local:any/name")
+
+
+def test_prose_is_held_to_no_schema(model, monkeypatch):
+    schemas, complete = [], model.decoder.complete
+
+    def whole(messages, schema, sampling):
+        schemas.append(schema)
+        return complete(messages, schema, sampling)._replace(truncated=False)  # Random weights never stop.
+
+    monkeypatch.setattr("skillkit_runtime.models.decoder.MAX_TOKENS", 5)
+    monkeypatch.setattr(model.decoder, "complete", whole)
+    reply, usage = model.ask([Message("user", "Go.")], Prose)
+    assert schemas == [None] and reply.text and usage.output_tokens == 5

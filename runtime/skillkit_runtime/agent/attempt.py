@@ -47,7 +47,7 @@ class Attempts:
         self, run: Run, choice: Choice, tools: SkillTools, checker: Checker | None, *, own_flags: bool
     ) -> None:
         self._run, self._choice, self._tools, self._checker = run, choice, tools, checker
-        flow = None if obstacle(choice.skill) else choice.skill.flow
+        flow = None if obstacle(choice.skill) or not run.setup.method.flows else choice.skill.flow
         self._replay = flow and Replay(run.driver, choice.skill, flow, choice.values, own_flags=own_flags)
         self._made = 0
         self.helper: ModelHelper | None = None
@@ -133,8 +133,8 @@ class Attempts:
         observed = self.observed()
         try:
             self.critique = criticise(run.model, observed)
-        except NoOpinion as error:
-            return self._by_person(f"It could not judge its work. ({error})")
+        except NoOpinion:
+            return self._by_person("It gave no verdict on its work.")
         if not self.critique.succeeded:
             return self.critique.cause or "The critic says that the task is not done."
         effects = [position for position, step in enumerate(run.trace.steps) if step.irreversible]

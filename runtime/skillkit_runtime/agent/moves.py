@@ -142,7 +142,10 @@ class Hands:
         steps = driver.episode.steps[done:]
         if move.do == "set":
             return f"set [{move.on}] to {move.text}"
-        return outcome_of(steps[-1], by_coordinates=bool(move.xy) and not self.target(move, shown))
+        target = self.target(move, shown)
+        # Neither a canvas nor a field that takes the focus shows a change in the tree.
+        unseen = bool(move.xy) and (target is None or target.role == "field")
+        return outcome_of(steps[-1], by_coordinates=unseen)
 
     def _irreversible(self, move: Move, shown: Screen) -> bool | None:
         if self.flagged_step is None or move.do not in ("tap", "long_press", "swipe"):

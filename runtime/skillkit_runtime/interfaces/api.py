@@ -48,7 +48,8 @@ class Agent:
     ) -> None:
         self.library = Library.locate(Path(library) if library else None)
         self._device = device
-        self._model, self._dialect = load_speaker(model, api_base, vision, dialect) if model else (None, JSON)
+        speaker = load_speaker(model, api_base, vision, dialect) if model else None
+        self._model, self._dialect = speaker and speaker[0], speaker[1] if speaker else JSON
         self._person, self._limits, self._progress = person or Nobody(), limits or Limits(), progress
         self._starters, self._open = starters, ExitStack()
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from skillkit.errors import UsageError
 from skillkit_runtime.models.adapters import locate
-from skillkit_runtime.models.base import Choices, Message, Reply, Usage
+from skillkit_runtime.models.base import Choices, Message, Prose, Reply, Usage
 from skillkit_runtime.models.grammar import bounded
 from skillkit_runtime.models.replies import ask_with_repair, compact_schema
 from skillkit_runtime.models.sampling import Sampling
@@ -48,6 +48,6 @@ class LocalModel:
     def ask(
         self, messages: Sequence[Message], reply: type[Reply], choices: Choices | None = None
     ) -> tuple[Reply, Usage]:
-        schema = bounded(compact_schema(reply), choices or {})
+        schema = None if issubclass(reply, Prose) else bounded(compact_schema(reply), choices or {})
         shown = messages if self.vision else [replace(message, images=()) for message in messages]
         return ask_with_repair(lambda said: self.decoder.complete(said, schema, self.sampling), shown, reply)

@@ -7,6 +7,7 @@ import os
 import random
 import re
 import time
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -45,6 +46,7 @@ def _litellm() -> Any:
     os.environ["LITELLM_MODE"] = "PRODUCTION"
     import litellm
 
+    warnings.filterwarnings("ignore", message=".*on TypedDict class")  # From litellm's own types for Gemini.
     litellm.suppress_debug_info = True
     litellm.disable_hf_tokenizer_download = True
     logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
@@ -92,7 +94,7 @@ class RemoteModel:
 
     def ask(
         self, messages: Sequence[Message], reply: type[Reply], choices: Choices | None = None
-    ) -> tuple[Reply, Unreachable, Usage]:
+    ) -> tuple[Reply, Usage]:
         if issubclass(reply, Prose):
             # Left to itself a model server samples, and so scatters the digits of a coordinate.
             greedy = {"temperature": 0} if self._route[0] in _OWN_SERVERS else {}
@@ -213,4 +215,7 @@ def _completion(response: Any) -> Completion:
         f'<tool_call>{{"name": {json.dumps(call.function.name)}, "arguments": {call.function.arguments}}}</tool_call>'
         for call in choice.message.tool_calls or ()
     )
-    return Completion((choice.message.content or "") + calls, usage, choice.finish_reason == "length")
+    thoughts = getattr(choice.message, "reasoning_content", None) or ""
+    return Completion(
+        (choice.message.content or "") + calls, usage, choice.finish_reason == "length", thoughts
+    )

@@ -24,6 +24,8 @@ class Completion(NamedTuple):
     text: str
     usage: Usage
     truncated: bool
+    thoughts: str = ""
+    """Where the server, or litellm, has taken them out of the text."""
 
 
 def compact_schema(reply: type[BaseModel]) -> Schema:
@@ -81,8 +83,11 @@ def _read(completion: Completion, reply: type[Reply]) -> Reply:
         return parse_reply(completion.text, reply)
     if completion.truncated:  # A thought that breaks off may end in an action which it was about to reject.
         raise ValueError
-    reply.check(completion.text)
-    return reply(text=completion.text)
+    text = (
+        f"<think>{completion.thoughts}</think>{completion.text}" if completion.thoughts else completion.text
+    )
+    reply.check(text)
+    return reply(text=text)
 
 
 def ask_in_prose(

@@ -10,7 +10,17 @@ from skillkit_runtime.agent.dialects.frames import Frame, in_whole_patches
 from skillkit_runtime.agent.moves import Move
 from skillkit_runtime.agent.prompting import render
 from skillkit_runtime.agent.turns import Situation, Turn
-from skillkit_runtime.models.base import Choices, Message, Model, ModelError, NoOpinion, Prose, Reply, Usage
+from skillkit_runtime.models.base import (
+    Choices,
+    Message,
+    Model,
+    ModelError,
+    NoOpinion,
+    Prose,
+    Reply,
+    Unreachable,
+    Usage,
+)
 from skillkit_runtime.models.replies import ask_in_prose, asking_for_json, compact_schema, parse_reply
 
 _NOTE_LENGTH = 300
@@ -116,5 +126,7 @@ class Unforced:
         newest = [replace(message, images=message.images[-1:]) for message in messages]
         try:
             return ask_in_prose(self._model, asking_for_json(newest, compact_schema(reply)), read)
+        except Unreachable:
+            raise
         except ModelError as error:
             raise NoOpinion(str(error), error.usage) from error
