@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -163,8 +164,8 @@ def export_skills(library: Library, ids: Sequence[str], out: Path) -> dict[str, 
     """Each folder holds SKILL.md and the skill's own files, so that importing it again loses nothing."""
     skills = [library.get(name) for name in ids or library.folders()]
     folders = {skill.id: out / portable_name(skill.id) for skill in skills}
-    for folder in folders.values():
-        if folder.exists() or [*folders.values()].count(folder) > 1:
+    for folder, claims in Counter(folders.values()).items():
+        if folder.exists() or claims > 1:
             raise UsageError(f"{folder} is taken. Remove it, or choose another folder with --out.")
     for skill in skills:
         for name, text in {**skill.files, _AGENT_SKILL: _skill_md(skill)}.items():

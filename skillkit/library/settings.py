@@ -23,12 +23,17 @@ def _read(path: Path) -> Settings:
         data = tomllib.loads(decode(path.read_bytes()))
     except (ValueError, OSError) as error:
         raise UsageError(f"{path}: {error}") from error
-    if data.get("format", 1) != 1:
+    if str(data.get("format", 1)) != "1":
         raise UsageError(f"{path}: format {data['format']!r} needs a newer skillkit")
+    if unknown := data.keys() - {"format", "library", "review"}:
+        raise UsageError(f"{path}: {min(unknown)} is no setting. There are library and review.")
     library, review = data.get("library", "."), data.get("review")
     if not isinstance(library, str) or not isinstance(review, bool | None):
         raise UsageError(f"{path}: library must be a folder's name in quotes, and review true or false")
-    return Settings((path.parent / Path(library).expanduser()).resolve(), review)
+    try:
+        return Settings((path.parent / Path(library).expanduser()).resolve(), review)
+    except (RuntimeError, ValueError, OSError) as error:
+        raise UsageError(f"{path}: library is no usable folder: {error}") from error
 
 
 def nearest_settings(folder: Path) -> Settings | None:

@@ -24,8 +24,6 @@ def behaviour_hash(skill: Skill) -> str:
     """Equal for versions that do the same, however they are found and whatever they claim of themselves."""
     arguments = {
         name: {key: value for key, value in schema.items() if key != "examples"}
-        if isinstance(schema, dict)
-        else schema
         for name, schema in skill.metadata.properties.items()
     }
     return _digest(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +12,7 @@ from skillkit.errors import UsageError
 from skillkit.skill.arguments import bind
 from skillkit.skill.flow import problems
 from skillkit.skill.formats import SkillFileError, line_of
+from skillkit.skill.metadata import Metadata
 from skillkit.skill.sensitive import find_sensitive
 from skillkit.skill.skill import (
     FLOW,
@@ -138,6 +140,10 @@ def _problems(folder: Path) -> Iterator[Problem]:
         yield Problem(
             METADATA, line_of(files[METADATA], ("id",)), what, f"Make it {folder.name}, or rename the folder."
         )
+    for key in skill.metadata.model_extra or ():
+        for known in get_close_matches(key.lower(), Metadata.model_fields, 1, cutoff=0.8):
+            line = line_of(files[METADATA], (key,))
+            yield Problem(METADATA, line, f"{key} is never read", f"Did you mean {known}?", "warning")
     if not files[PLAN].strip():
         yield Problem(PLAN, 1, "the plan is empty", "List the steps of the task.", "warning")
     yield from _arguments(skill)

@@ -72,6 +72,8 @@ def _faults(error: ValidationError, file: str, text: str) -> SkillFileError:
 
 
 def parse(model: type[Parsed], file: str, text: str) -> Parsed:
+    if not text.strip():
+        raise SkillFileError(file, "the file is empty")
     data = _from_json(file, text) if file.endswith(".json") else _from_yaml(file, text)
     if isinstance(data, dict) and (version := str(data.get("format"))[:9]).isdecimal():
         data["format"] = int(version)

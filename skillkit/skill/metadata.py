@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 # With the length inside the pattern, pydantic takes longer to compile it than `list` takes to read a library.
 _ID_PATTERN, _ID_LENGTH = r"^[^\W_][\w-]*$", 64
@@ -36,6 +36,18 @@ class Metadata(BaseModel):
     """The packages or origins that a replay may touch."""
     frozen: bool = False
     """A frozen skill is never repaired or revised."""
+
+    @field_validator("arguments")
+    @classmethod
+    def _has_arguments(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+        properties, required = arguments.get("properties", {}), arguments.get("required", [])
+        if not isinstance(properties, dict) or not all(
+            isinstance(rule, dict) for rule in properties.values()
+        ):
+            raise ValueError('properties must give each argument a schema, such as {"type": "string"}')
+        if not isinstance(required, list) or not all(isinstance(name, str) for name in required):
+            raise ValueError("required must be a list of names")
+        return arguments
 
     @property
     def properties(self) -> dict[str, dict[str, Any]]:

@@ -1,5 +1,7 @@
 """The six file tools with which a model reads and edits a skill, and the read-only accessibility query."""
 
+import re
+
 from skillkit import limits, slots
 from skillkit.errors import UsageError
 from skillkit.skill.skill import DOCUMENTS, FAILURES, Skill
@@ -8,6 +10,11 @@ from skillkit.ui.description import line
 from skillkit.ui.screen import Screen
 
 KEPT_FAILURES = 3
+
+
+def _plain(text: str) -> str:
+    """Text that reads back from its file as it was written, and that git can merge."""
+    return "\n".join(re.sub("[\0\ufeff\ud800-\udfff]", "", text).splitlines()).strip()
 
 
 class SkillTools:
@@ -37,19 +44,20 @@ class SkillTools:
     def write(self, file: str, text: str) -> None:
         if file not in DOCUMENTS:
             raise UsageError(f"Only {', '.join(DOCUMENTS)} can be written.")
-        if not text.strip():
+        if not _plain(text):
             raise UsageError(f"There is no text to write to {file}.")
-        self._store({file: text})
+        self._store(file, text)
 
     def append(self, file: str, text: str) -> None:
         self.write(file, f"{self.skill.files.get(file, '').rstrip()}\n{text.strip()}")
 
     def create_failure(self, text: str) -> None:
         """Add a failure example, and drop the oldest generated ones beyond the limit."""
-        numbered = [name for name in self.skill.failures if name[len(FAILURES) + 1 : -3].isdecimal()]
-        number = max((int(name[len(FAILURES) + 1 : -3]) for name in numbered), default=0) + 1
-        self._store({f"{FAILURES}/{number:03}.md": text})
-        self.skill = self.skill.with_files(dict.fromkeys(numbered[: -(KEPT_FAILURES - 1)]))
+        stems = {name: name[len(FAILURES) + 1 : -3] for name in self.skill.failures}
+        numbers = {name: int(stem) for name, stem in stems.items() if stem.isdecimal()}
+        self._store(f"{FAILURES}/{max(numbers.values(), default=0) + 1:03}.md", text)
+        oldest = sorted(numbers, key=numbers.__getitem__)[: -(KEPT_FAILURES - 1)]
+        self.skill = self.skill.with_files(dict.fromkeys(oldest))
 
     def query(self, text: str, screen: Screen, values: Values) -> str:
         """The elements that a named query or locator finds, else those whose text or id holds `text`."""
@@ -66,7 +74,7 @@ class SkillTools:
             f"{line(element)} id={element.id} bounds={list(element.bounds)}" for element in found
         )
 
-    def _store(self, files: dict[str, str]) -> None:
-        if any(len(text) > limits.DOCUMENT_CHARACTERS for text in files.values()):
+    def _store(self, file: str, text: str) -> None:
+        if len(text) > limits.DOCUMENT_CHARACTERS:
             raise UsageError(f"A document may have {limits.DOCUMENT_CHARACTERS:,} characters at most.")
-        self.skill = self.skill.with_files({name: text.strip() + "\n" for name, text in files.items()})
+        self.skill = self.skill.with_files({file: _plain(text) + "\n"})

@@ -13,6 +13,8 @@ from skillkit import limits
 
 Place = tuple[int | str, ...]
 
+_TOO_DEEP = f"it is nested deeper than {limits.FILE_DEPTH} levels"
+
 
 class YamlError(ValueError):
     def __init__(self, problem: str | None, mark: Any) -> None:
@@ -34,7 +36,9 @@ class _Reader:
             if second := next(starts, None):
                 raise YamlError("it holds a second document", second.start_mark)
         except yaml.MarkedYAMLError as error:
-            raise YamlError(error.problem, error.problem_mark) from error
+            # Looking ahead, libyaml may reach its own limit first.
+            problem = _TOO_DEEP if "nesting depth" in str(error.problem) else error.problem
+            raise YamlError(problem, error.problem_mark) from error
         except yaml.YAMLError as error:
             raise YamlError(str(error).partition("\n")[0], None) from error
         return value
@@ -50,7 +54,7 @@ class _Reader:
         if isinstance(event, yaml.AliasEvent):
             raise YamlError("aliases are not supported", event.start_mark)
         if len(place) >= limits.FILE_DEPTH:
-            raise YamlError(f"it is nested deeper than {limits.FILE_DEPTH} levels", event.start_mark)
+            raise YamlError(_TOO_DEEP, event.start_mark)
         if isinstance(event, yaml.SequenceStartEvent):
             return [self._value(item, (*place, at)) for at, item in enumerate(self._members())]
         return self._mapping(event, place)

@@ -120,7 +120,8 @@ class Locator(BaseModel):
             return base.model_copy(update={"by": [*by, "label+place"], "place": search.place_of(element)})
         # With a value that several rows show, the locator stays ambiguous instead of freezing a position.
         tied = [way for way in ways if element in search.by(way)]
-        return base.model_copy(update={"by": by or tied[:1] or [ways[0]]})
+        finds_no_other = "label+place" if search.by(ways[0]) else ways[0]
+        return base.model_copy(update={"by": by or tied[:1] or [finds_no_other]})
 
 
 def _shared_id(holder: Element) -> str | None:
@@ -253,8 +254,8 @@ class _Search:
         return (
             alike.index(element) + 1,
             len(alike),
-            100 * x // self.screen.width,
-            100 * y // self.screen.height,
+            100 * x // (self.screen.width or 1),
+            100 * y // (self.screen.height or 1),
         )
 
     def _place(self, element: Element) -> bool:

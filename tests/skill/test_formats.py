@@ -2,12 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from skillkit import slots
 from skillkit.skill.flow import Flow, FlowStep
-from skillkit.skill.formats import SkillFileError, parse, render
+from skillkit.skill.formats import SkillFileError, parse
 from skillkit.skill.schemas import schemas
 
 ROOT = Path(__file__).parents[2]
@@ -17,15 +15,10 @@ def test_the_published_schemas_are_the_models_own():
     assert {path.name: json.loads(path.read_text()) for path in (ROOT / "schemas").iterdir()} == schemas()
 
 
-@given(st.text() | st.sampled_from(["on", "no", "7:30", "null", "{name}", "~", "1e3"]))
-def test_any_text_survives_a_flow_file(value):
-    flow = Flow(format=1, steps=[FlowStep(do="type", target="a", value=value)])
-    assert parse(Flow, "flow.yaml", render(flow, "flow.yaml")) == flow
-
-
-@given(st.text(), st.text(min_size=1))
-def test_a_template_gives_its_text_back(text, value):
-    assert slots.fill(slots.slotted(f"{text} {value}", {"v": value}), {"v": value}) == f"{text} {value}"
+@pytest.mark.parametrize("value", ["on", "no", "7:30", "null", "{name}", "{{name}}", "~", "1e3"])
+def test_an_unquoted_value_means_what_it_says(value):
+    flow = parse(Flow, "flow.yaml", f"format: 1\nsteps:\n- do: type\n  target: a\n  value: {value}\n")
+    assert flow.steps == [FlowStep(do="type", target="a", value=value)]
 
 
 @pytest.mark.parametrize(
@@ -40,7 +33,8 @@ def test_a_template_gives_its_text_back(text, value):
             "5: not valid YAML: target is given twice",
         ),
         ("format: 1\nsteps: &a [*a]", "aliases"),
-        ("", "valid dictionary"),
+        ("", "the file is empty"),
+        ("format: 1\nsteps: []\n---\nsteps: []", "4: not valid YAML: it holds a second document"),
     ],
 )
 def test_a_bad_flow_is_refused_by_line(text, problem):

@@ -61,9 +61,6 @@ def _digest(text: str) -> str:
 def _usable(name: str, metadata: Metadata) -> Metadata:
     if metadata.id != name:
         raise SkillFileError(METADATA, f"the id {metadata.id} is not the folder's name")
-    properties = metadata.arguments.get("properties", {})
-    if not isinstance(properties, dict) or not all(isinstance(rule, dict) for rule in properties.values()):
-        raise SkillFileError(METADATA, "arguments.properties must give each argument a schema")
     return metadata
 
 
@@ -74,7 +71,6 @@ def _entry(name: str, folder: str, known: Entry | None) -> Entry:
     try:
         metadata = _usable(name, parse(Metadata, METADATA, read_file(Path(folder), METADATA)))
         source = metadata.model_dump_json(exclude_unset=True)
-        Metadata.model_validate_json(source)  # Reading allows less nesting than writing.
     except (SkillFileError, OSError, ValueError) as error:
         return Entry(folder, stamp, error=str(error))
     words = "\n".join(map(needed_words, metadata.phrasings))
