@@ -1,12 +1,15 @@
 """Scripted GUI models behind a loopback server, through litellm."""
 
+import re
+
 import pytest
 
 from skillkit_runtime.agent.dialects.choosing import load_speaker
 from skillkit_runtime.agent.guidance import Briefing
 from skillkit_runtime.agent.limits import Limits
-from skillkit_runtime.worlds.demo.phone import DemoPhone
-from tests.agent.helpers import everything_in_git, run
+from skillkit_runtime.worlds.demo.drift import RENAMES
+from skillkit_runtime.worlds.demo.phone import DemoPhone, Drift
+from tests.agent.helpers import everything_in_git, run, taught
 from tests.command import skillkit_json
 from tests.gui_models import SPEAKERS, picture_in
 from tests.model_server import ModelServer, completion, prompt_text
@@ -15,6 +18,7 @@ from tests.scripted import Answers
 
 ADD = 'Add a contact named "{}" with the number {}'
 GLM = SPEAKERS["autoglm"]
+UPDATED = Drift(0, renamed=True)
 
 
 @pytest.fixture(autouse=True)
@@ -78,6 +82,27 @@ def test_a_run_by_coordinates_replays_with_other_values_and_no_model(dialect, de
     second = run(phone, skills, task.instruction, yes=False)
     assert (second.status, second.skill, second.model_calls) == ("succeeded", first.skill, 0), second.reason
     assert phone.judge(None).succeeded
+
+
+def test_a_gui_model_repairs_a_flow_by_coordinates(skills):
+    taught(skills, "add-contact")
+    phone = DemoPhone(UPDATED)
+    instruction = phone.reset("add-contact", 5).instruction
+    name, number = re.search(r'"(.*)" with the number (.*)', instruction).groups()
+
+    def respond(body):
+        prompt, screen = prompt_text(body), phone.observe()
+        was = re.search(r'\(it was "(.*?)"', prompt)[1]
+        target = named(screen, RENAMES[was][0] if RENAMES[was][0] in screen.texts else was)
+        if target.role == "field" and f'tap "{target.label}"' in prompt:
+            return GLM.type(name if was == "Name" else number)
+        x, y = target.bounds.centre
+        return GLM.tap(GLM.at((x / screen.width, y / screen.height), None))
+
+    result = run_with(ModelServer(respond), GLM, phone, skills, instruction)
+    assert result.model_calls and phone.judge(None).succeeded, result.reason
+    assert (result.status, result.attempts, result.branch) == ("succeeded", 1, None)
+    assert run(DemoPhone(UPDATED), skills, ADD.format("Ann Lee", "555-0141")).status == "succeeded"
 
 
 def test_a_model_that_can_judge_needs_no_person(demo, skills):

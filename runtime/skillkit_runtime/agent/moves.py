@@ -214,10 +214,8 @@ class Hands:
 
     def _type_at_focus(self, move: Move, shown: Screen, mark: Mark) -> None:
         """Not every app reports the focus. There, the place that was touched just before stands in."""
-        driver, field = (
-            self._driver,
-            next((e for e in shown.elements if e.focused and e.role == "field"), None),
-        )
+        driver = self._driver
+        field = next((e for e in shown.elements if e.focused and e.role == "field"), None)
         last = driver.episode.steps[-1] if driver.episode.steps else None
         touched = last.action.point if last and last.action.type in ("tap", "type") else None
         if field is None and last and touched:

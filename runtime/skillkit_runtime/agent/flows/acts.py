@@ -85,7 +85,7 @@ def act_of(step: Step, after: Screen) -> Act:
     )
 
 
-def _supersedes(act: Act, earlier: Act) -> bool:
+def supersedes(act: Act, earlier: Act) -> bool:
     """Typing or setting makes the tap that gave focus, and an earlier try, pointless."""
     if act.do not in ("type", "set") or earlier.do not in ("tap", act.do) or earlier.step.irreversible:
         return False
@@ -168,7 +168,7 @@ def acts_of(episode: Episode, instruction: str) -> list[Act]:
             scrolled = acts.pop().scrolled
         elif acts and _picks_option(act, acts[-1]):
             acts[-1] = replace(acts[-1], do="set", after=act.after, step=step, text=act.label)
-        elif acts and _supersedes(act, acts[-1]):
+        elif acts and supersedes(act, acts[-1]):
             first = acts.pop()
             acts.append(replace(act, screen=first.screen, target=first.target, scrolled=first.scrolled))
         else:

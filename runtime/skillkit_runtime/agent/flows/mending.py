@@ -8,7 +8,7 @@ from skillkit.skill.privacy import Privacy
 from skillkit.skill.skill import Skill
 from skillkit.slots import ANYTHING
 from skillkit.ui.locator import Locator
-from skillkit_runtime.agent.flows.acts import Act, act_of, has_effect
+from skillkit_runtime.agent.flows.acts import Act, act_of, has_effect, supersedes
 from skillkit_runtime.agent.flows.context import Context, privacy_of
 from skillkit_runtime.agent.flows.lines import locate
 from skillkit_runtime.agent.flows.names import Names
@@ -36,6 +36,8 @@ class Mender:
         acts = [act_of(one, one.after or one.screen) for one in taken]
         while replaced and len(acts) > 1 and acts[-2].do == acts[-1].do == "set":
             del acts[-1]
+        while replaced and len(acts) > 1 and acts[-1].do == "type" and supersedes(acts[-1], acts[-2]):
+            del acts[-2]
         learned = [self._lead_in(step, act, privacy) for act in (acts[:-1] if replaced else acts)]
         if replaced and step:
             learned.append(
