@@ -58,6 +58,11 @@ def test_one_apps_entries_are_copied_with_no_call():
     assert consolidate(Replies(), own[:1], own, Lint([])) == own
 
 
+def test_learning_an_app_again_replaces_its_older_wording(email):
+    learn(email, Replies(SENDING | {"condition": "Someone is to be written to"}), [shown()], "email")
+    assert [entry.condition for entry in source_entries(email, "email")] == ["Someone is to be written to"]
+
+
 def test_two_apps_entries_are_merged_without_their_names_and_nothing_is_lost():
     old = of("com.old.post", SEND)
     new = of(MAIL, SEND.model_copy(update={"failures": ["Forgetting the subject"]}))

@@ -81,3 +81,9 @@ def test_every_part_of_an_entry_is_read_but_for_lines_that_passed_before():
     entry = Entry(condition="In Mail", steps=["Tap Send"], failures=["Tap [3]"], checks=["See Petrov"])
     assert len(lint().faults(entry)) == 4
     assert len(lint().faults(entry, known={"Tap Send"})) == 3
+
+
+def test_an_instruction_in_general_words_passes():
+    general = lint().general('Enter "Printer repair" in Mail and press Send.')
+    assert general == "enter the given value in the given value and tap the right button."
+    assert faults(general) == []

@@ -4,8 +4,11 @@ from skillkit.errors import UsageError
 from skillkit_runtime.learning.workflows.entries import HEADER, ROOM, Entry, in_words
 from skillkit_runtime.learning.workflows.evidence import account, provenance_of
 from skillkit_runtime.learning.workflows.reflector import propose
+from skillkit_runtime.models import remote
 from skillkit_runtime.models.base import ModelError, Unreachable, Usage
+from skillkit_runtime.models.loading import load_model
 from skillkit_runtime.traces.trace import Episode, Trace
+from tests.model_server import ModelServer
 from tests.workflows.helpers import ALARM, SEND, SENDING, Replies, shown
 
 ADD = {"op": "add", "reason": "Step 6 sent it.", **SENDING}
@@ -47,6 +50,7 @@ def test_modify_keeps_what_it_leaves_empty_and_remove_removes():
     ("bad", "told"),
     [
         (ADD | {"steps": ["Tap Send"]}, "Send is a label"),
+        (ADD | {"condition": "Kind of task"}, "only repeats the request"),
         (ADD | {"steps": [" "]}, "steps: Field required"),
         (ADD | {"steps": ["Look", "Wait"] * 9}, "at most 16"),
         ({"op": "modify", "number": 0}, "no workflow number 0"),
@@ -64,7 +68,16 @@ def test_retries_end():
     proposal = propose(Replies(*bad), [], rollouts())
     assert (proposal.entries, proposal.usage.calls) == (None, 4) and "[3] is a position" in proposal.reason
     assert propose(Replies(*bad), [], rollouts(), retries=0).usage.calls == 1
-    assert propose(Replies(*bad[:1] * 9), [], rollouts()).usage.calls == 2
+    assert propose(Replies(*bad[:1] * 9), [], rollouts()).usage.calls == 4
+    assert propose(Replies(*bad[:1] * 9), [], rollouts(), retries=8).usage.calls == 4
+
+
+def test_a_model_that_keeps_copying_the_screen_is_shown_an_outline():
+    copied = ADD | {"steps": ["tap Compose"]}
+    assert propose(model := Replies(copied, copied, ADD), [], rollouts()).entries
+    assert "fill in the right field repeatedly" in model.prompts[2]
+    assert "Task: email the given value with the subject the given value and" in model.prompts[2]
+    assert not any(word in model.prompts[2] for word in ("Compose", "moreno", "Printer", "Mail"))
 
 
 def test_no_valid_reply_is_a_refusal_but_no_model_is_an_error():
@@ -105,3 +118,15 @@ def test_entries_in_words_are_compact_and_bounded_by_relevance():
     text = in_words(many, "Set alarms for tomorrow")
     assert ALARM.condition in text and len(text) < ROOM * 1.2
     assert ALARM.condition not in in_words(many, "Sort the list")
+
+
+def test_through_litellm_a_server_that_is_down_or_refuses_access_is_an_error(monkeypatch):
+    monkeypatch.setattr(remote, "BACKOFF", ())
+    answers = [ADD, "no JSON", "no JSON", 503, 401]
+    with ModelServer(lambda body: answers.pop(0)) as server:
+        model = load_model("openai/scripted", server.url, False)
+        assert propose(model, [], rollouts()).entries[0].content == SEND.content
+        assert propose(model, [], rollouts()).reason.startswith("refused: The model gave no valid reply")
+        for error in (Unreachable, UsageError):
+            with pytest.raises(error):
+                propose(model, [], rollouts())

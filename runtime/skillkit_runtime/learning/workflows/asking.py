@@ -23,7 +23,9 @@ class Outcome(Generic[Made]):
 
 
 def linted(entry: Entry, lint: Lint, known: Collection[str] = ()) -> Entry:
-    if faults := lint.faults(entry, known):
+    asked = render("workflow_keys").casefold()
+    echoes = (line for line in entry.lines if " " in line and line.casefold().rstrip(".") in asked)
+    if faults := [*lint.faults(entry, known), *(f"{line} only repeats the request" for line in echoes)]:
         raise Refused("; ".join(faults[:_FAULTS_TOLD]))
     return entry
 
@@ -35,10 +37,12 @@ def ask_until_usable(
     use: Callable[[Reply], Made],
     choices: Choices | None = None,
     retries: int = RETRIES,
+    plainer: Sequence[Message] = (),
 ) -> Outcome[Made]:
-    """`use` raises Refused for a reply that will not do. A model that cannot be reached is an error."""
-    usage, refusal, said = Usage(), "", list[Reply]()
-    correction: list[Message] = []
+    """`use` raises Refused for a reply that will not do. A model that cannot be reached is an error.
+
+    A model that repeats a fault of which it was told starts afresh with the `plainer` messages, if any."""
+    usage, refusals, correction = Usage(), list[str](), list[Message]()
     for _ in range(retries + 1):
         try:
             answer, spent = model.ask([*messages, *correction], reply, choices)
@@ -47,15 +51,15 @@ def ask_until_usable(
         except ModelError as error:
             return Outcome(None, str(error), usage + error.usage)
         usage += spent
-        if answer in said:  # It has been told what is wrong with this one.
-            break
-        said.append(answer)
         try:
             return Outcome(use(answer), "", usage)
         except Refused as error:
-            refusal = str(error)
-        correction = [
-            Message("assistant", answer.model_dump_json()),
-            Message("user", render("workflow_refused", refusal=refusal)),
-        ]
-    return Outcome(None, refusal, usage)
+            refusals.append(str(error))
+        if not (correction and refusals[-1] == refusals[-2]):
+            told = render("workflow_refused", refusal=refusals[-1])
+            correction = [Message("assistant", answer.model_dump_json()), Message("user", told)]
+        elif plainer:
+            messages, correction, plainer = plainer, [], ()
+        else:
+            break
+    return Outcome(None, refusals[-1], usage)

@@ -4,12 +4,13 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from skillkit.library.change import one_line
 from skillkit.skill.workflow import Provenance
 from skillkit.ui.screen import SYSTEM_UI, Screen
 from skillkit_runtime.models.base import Model
-from skillkit_runtime.traces.trace import Episode, Trace
+from skillkit_runtime.traces.trace import Episode, Step, Trace
 
 SCREEN_LINES, LINE, REASON = 10, 160, 400
 """CoAdapt-GUI's clipping: lines of a screen for each step, characters of a line, and of a reason."""
@@ -93,3 +94,18 @@ def account(instruction: str, episode: Episode, outcome: str, *, per_step: int) 
         _account(episode, *_DETAIL[-1])
     )
     return f"{outcome}. Task: {clipped(instruction, REASON)}\n{told}"
+
+
+def _gesture(step: Step) -> str:
+    verb, target = step.action.type.replace("_", " "), step.target
+    if target is None or verb == "scroll":
+        return verb
+    kind = "item" if target.role in ("text", "view", "image") else target.role.replace("_", " ")
+    return f"{'fill in' if verb == 'type' else verb} the right {kind}"
+
+
+def outline(task: str, episode: Episode, outcome: str) -> str:
+    """An account with no word of the screen's, for a model that copies whatever it is shown."""
+    gestures = (_gesture(step) for step in episode.steps[:MAX_STEPS] if step.action.type != "launch")
+    runs = (gesture + " repeatedly" * (len(list(run)) > 1) for gesture, run in groupby(gestures))
+    return f"{outcome}. Task: {clipped(task, REASON)}\nSteps: {', then '.join(runs) or 'do nothing'}."

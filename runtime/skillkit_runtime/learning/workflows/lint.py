@@ -13,6 +13,7 @@ from skillkit_runtime.learning.workflows.evidence import apps_in
 from skillkit_runtime.traces.trace import Trace
 
 _LONGEST_LABEL = 60
+_ANY = "the given value"
 _QUOTED = re.compile(r"""["“](.+?)["”]|(?<!\w)'(.+?)'(?!\w)""")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _OPENING = re.compile(r"(?:^|[.!?;:] )[\W\d]*$")
@@ -127,6 +128,17 @@ class Lint:
         """Empty if it passes. Lines in `known` have passed before. A fault quotes what may be private."""
         found = (next(self._faults(line), "") for line in entry.lines if line not in known)
         return list(dict.fromkeys(filter(None, found)))
+
+    def general(self, text: str) -> str:
+        """An instruction without its values, apps, buttons and capitals."""
+        for name in sorted(self._values | self._used, key=lambda name: (-len(name), name)):
+            text = re.sub(slots.whole(name), _ANY, text, flags=re.IGNORECASE)
+        text = _QUOTED.sub(lambda found: found[1] or found[2], text)
+        for label in sorted(self._labels, key=lambda label: (-len(label), label)):
+            if _names_control(label, text):
+                pressed = rf"(?i)\b(?:tap|click|press|hit)(?: on)?(?: the)? {slots.whole(label)}(?: button)?"
+                text = re.sub(pressed, "tap the right button", text)
+        return re.sub(rf"{_ANY}(?:\W+{_ANY})+", _ANY, text).lower()
 
     def _faults(self, line: str) -> Iterator[str]:
         yield from bound_by_form(line)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from skillkit_runtime.agent.prompting import render
 from skillkit_runtime.learning.workflows.asking import RETRIES, ask_until_usable, linted
 from skillkit_runtime.learning.workflows.entries import Entry, Provenance, Refused, Wording, one_line, within
-from skillkit_runtime.learning.workflows.evidence import REASON, account, clipped, provenance_of
+from skillkit_runtime.learning.workflows.evidence import REASON, account, clipped, outline, provenance_of
 from skillkit_runtime.learning.workflows.lint import Lint
 from skillkit_runtime.models.base import Choices, Message, Model, Usage
 from skillkit_runtime.traces.trace import Episode, Trace
@@ -50,9 +50,8 @@ def _contrast(rollouts: Sequence[Rollout]) -> list[Rollout]:
     return list(max(pairs, key=lambda p: (p[0][1] - p[1][1], p[0][0].instruction == p[1][0].instruction)))
 
 
-def _told(trace: Trace, reward: float) -> str:
-    episode = trace.episodes[-1] if trace.episodes else Episode()
-    return account(trace.instruction, episode, f"Reward {reward:g}", per_step=_PER_STEP)
+def _last(trace: Trace) -> Episode:
+    return trace.episodes[-1] if trace.episodes else Episode()
 
 
 def _applied(
@@ -81,12 +80,6 @@ def propose(
     contrast, traces = _contrast(rollouts), [trace for trace, _ in rollouts]
     shown, lint = within(entries, contrast[-1][0].instruction), Lint(traces)
     provenance = provenance_of(model, [trace for trace, _ in contrast])
-    request = render(
-        "reflection",
-        workflows=[one_line(entry) for entry in shown],
-        rewards=[f"{reward:g}" for _, reward in rollouts],
-        accounts=[_told(*rollout) for rollout in contrast],
-    )
     choices: Choices = (
         {"number": range(1, len(shown) + 1)} if shown else {"number": [0], "op": ["add", "none"]}
     )
@@ -95,6 +88,13 @@ def propose(
         revised = None if diff.op == "none" else _applied(diff, entries, shown, lint, provenance)
         return revised, f"{'no change' if revised is None else diff.op}: {clipped(diff.reason, REASON)}"
 
-    messages = [Message("system", render("reflecting")), Message("user", request)]
-    outcome = ask_until_usable(model, messages, Diff, use, choices, retries)
+    def asking(accounts: list[str]) -> list[Message]:
+        workflows, rewards = [one_line(entry) for entry in shown], [f"{reward:g}" for _, reward in rollouts]
+        request = render("reflection", workflows=workflows, rewards=rewards, accounts=accounts)
+        return [Message("system", render("reflecting")), Message("user", request)]
+
+    told = [(trace.instruction, _last(trace), f"Reward {reward:g}") for trace, reward in contrast]
+    full = asking([account(*rollout, per_step=_PER_STEP) for rollout in told])
+    plainer = asking([outline(lint.general(task), episode, reward) for task, episode, reward in told])
+    outcome = ask_until_usable(model, full, Diff, use, choices, retries, plainer)
     return Proposal(*(outcome.made or (None, f"refused: {outcome.refusal}")), outcome.usage)

@@ -97,10 +97,6 @@ def synthesise(
     return entries
 
 
-def _same_condition(entries: Sequence[Entry], new: Entry) -> Entry | None:
-    return next((entry for entry in entries if entry.content[0] == new.content[0]), None)
-
-
 def _with(entries: Sequence[Entry], new: Entry, instead_of: Entry | None = None) -> list[Entry]:
     """An entry that is there already only gains the new one's provenance."""
     old = instead_of or next((entry for entry in entries if entry.content == new.content), None)
@@ -110,9 +106,19 @@ def _with(entries: Sequence[Entry], new: Entry, instead_of: Entry | None = None)
     return [joined if entry is old else entry for entry in entries]
 
 
-def _merged(model: Model, entries: Sequence[Entry], new: Entry, lint: Lint) -> list[Entry]:
+def _is_from(entry: Entry, apps: set[str]) -> bool:
+    return bool(entry.provenance.apps) and apps.issuperset(entry.provenance.apps)
+
+
+def _supersedes(new: Entry, old: Entry) -> bool:
+    """The same app's entry for the same condition, or from the same runs, in other words."""
+    same_runs = not set(old.provenance.runs).isdisjoint(new.provenance.runs)
+    return old.content != new.content and (same_runs or old.content[0] == new.content[0])
+
+
+def _merged(model: Model, entries: Sequence[Entry], new: Entry, apps: set[str], lint: Lint) -> list[Entry]:
     """If the model finds no twin, or its merger does not pass, both entries stay as they are."""
-    foreign = [entry for entry in entries if entry.provenance.apps != new.provenance.apps]
+    foreign = [entry for entry in entries if not _is_from(entry, apps)]
     candidates = by_relevance(foreign, " ".join(new.lines))[:_CANDIDATES]
     if not candidates or any(entry.content == new.content for entry in entries):
         return _with(entries, new)
@@ -143,7 +149,10 @@ def consolidate(model: Model, known: Sequence[Entry], learned: Sequence[Entry], 
     """A category's entries with those learned from one more app. The model sees no app's name.
 
     It is asked only where another app has entries: those of a category's one app are a validated copy."""
-    entries = list(known)
+    apps = {app for entry in learned for app in entry.provenance.apps}
+    entries = [
+        old for old in known if not (_is_from(old, apps) and any(_supersedes(new, old) for new in learned))
+    ]
     for new in learned:
-        entries = _merged(model, entries, Entry.model_validate(new.model_dump()), lint)
+        entries = _merged(model, entries, Entry.model_validate(new.model_dump()), apps, lint)
     return entries
