@@ -30,6 +30,8 @@ def tidy(text: str) -> str:
 
 def as_dumped(text: str) -> str:
     """A phone's dump holds a dot for a control character, and two for an emoji."""
+    if text.isascii() and text.isprintable():
+        return text
     return _LOST_IN_DUMPS.sub(lambda found: ".." if found[0] > "\uffff" else ".", text)
 
 
@@ -84,6 +86,8 @@ def _text_of(name: str, values: Values) -> str:
 
 
 def fill(template: str, values: Values) -> str:
+    if "{" not in template and "}" not in template:
+        return template
     return "".join(_text_of(part, values) if i % 2 else part for i, part in enumerate(parts(template)))
 
 

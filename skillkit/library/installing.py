@@ -11,6 +11,7 @@ from skillkit.errors import UsageError
 from skillkit.library import gitdir
 from skillkit.library.grants import editing_grants
 from skillkit.library.history import commits
+from skillkit.library.layout import skill_folders
 from skillkit.library.library import Library
 from skillkit.library.lock import Pin
 from skillkit.library.merge import Side, merge
@@ -56,7 +57,7 @@ def _fetch(
     library: Library, pins: Mapping[str, Pin], *, exact: bool = False
 ) -> Iterator[tuple[str, Arrival | None]]:
     """Each skill as its source has it now, or with `exact` at the pinned commit. None where it is gone."""
-    by_source = defaultdict(list)
+    by_source, present = defaultdict(list), skill_folders(library.root)
     for name, pin in pins.items():
         if pin.source:
             by_source[Source.pinned(pin.source, (exact and pin.commit) or pin.ref, library.root)].append(name)
@@ -64,7 +65,8 @@ def _fetch(
         with source.fetched() as (folder, commit):
             folders = offered(folder)
             for name in names:
-                files = read_skill(folders[name], folder).files if name in folders else {}
+                known = pins[name].hash if name in present else None
+                files = read_skill(folders[name], folder, known=known).files if name in folders else {}
                 pin = pins[name].model_copy(update={"commit": commit, "hash": content_hash(files)})
                 yield name, Arrival(files, pin) if files else None
 

@@ -15,6 +15,7 @@ from skillkit.errors import UsageError
 from skillkit.library.git import Git, GitError
 from skillkit.library.layout import skill_folders
 from skillkit.library.settings import SETTINGS, nearest_settings
+from skillkit.skill.changes import content_hash
 from skillkit.skill.formats import SkillFileError
 from skillkit.skill.skill import METADATA, Skill, file_names, files_in
 
@@ -118,10 +119,14 @@ def offered(top: Path) -> dict[str, Path]:
     }
 
 
-def read_skill(folder: Path, top: Path) -> Skill:
+def read_skill(folder: Path, top: Path, *, known: str | None = None) -> Skill:
+    """Files with the `known` hash were checked when they were installed."""
     vetted_names(folder, top)
     try:
-        skill = Skill(files_in(folder)).validated()
+        skill = Skill(files_in(folder))
+        if known and known == content_hash(skill.files):
+            return skill
+        skill.validated()
         if folder != top and skill.id != folder.name:
             raise SkillFileError(METADATA, f"the id {skill.id} is not the folder's name")
     except SkillFileError as error:

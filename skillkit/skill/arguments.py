@@ -19,7 +19,8 @@ _ITEM = re.compile(
     r"""\s*(?:"([^"]*)"|“([^”]*)”|'(.*?)'|(.*?))\s*(?:[,;，、]\s*(?:and\s)?|\sand\s|\Z)""", re.S
 )
 _TYPE_NAMES: dict[type, str] = {str: "string", int: "integer", float: "number", bool: "boolean"}
-_ANNOTATIONS = {"title", "description", "examples", "default"}
+_ANNOTATIONS = {"title": str, "description": str, "examples": list, "default": object}
+_PLAIN_KEYS = {"type", "properties", "required"}
 
 
 def schema_of(metadata: Metadata, name: str) -> Schema:
@@ -82,9 +83,35 @@ def _validate(metadata: Metadata, values: Mapping[str, Value]) -> None:
         raise UsageError(f"Argument {name}: {error.message}.")
 
 
+def _is_plain(schema: Schema) -> bool:
+    return all(
+        rule in _TYPE_NAMES.values() if key == "type" else isinstance(rule, _ANNOTATIONS.get(key, ()))
+        for key, rule in schema.items()
+    )
+
+
+def schema_fault(metadata: Metadata) -> tuple[tuple[str | int, ...], str] | None:
+    """Where and why the arguments are no JSON Schema. Plain ones are spared the slow look-up."""
+    arguments, required = metadata.arguments, metadata.required
+    if (
+        arguments.keys() <= _PLAIN_KEYS
+        and arguments.get("type") == "object"
+        and len({*required}) == len(required)
+        and all(map(_is_plain, metadata.properties.values()))
+    ):
+        return None
+    from jsonschema import Draft202012Validator, SchemaError
+
+    try:
+        Draft202012Validator.check_schema(arguments)
+    except SchemaError as error:
+        return tuple(error.path), error.message
+    return None
+
+
 def _plainly_valid(metadata: Metadata, values: Mapping[str, Value]) -> bool:
     """Most arguments have a type and no further rule, and jsonschema takes long to import."""
-    return metadata.arguments.keys() <= {"type", "properties", "required"} and all(
+    return metadata.arguments.keys() <= _PLAIN_KEYS and all(
         key in _ANNOTATIONS or (key, rule) == ("type", _TYPE_NAMES.get(type(value)))
         for name, value in values.items()
         for key, rule in metadata.properties[name].items()

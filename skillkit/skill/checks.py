@@ -9,7 +9,7 @@ from typing import Literal
 
 from skillkit import slots
 from skillkit.errors import UsageError
-from skillkit.skill.arguments import bind
+from skillkit.skill.arguments import bind, schema_fault
 from skillkit.skill.flow import problems
 from skillkit.skill.formats import SkillFileError, line_of
 from skillkit.skill.metadata import Metadata
@@ -63,16 +63,12 @@ def private_data(name: str, text: str) -> Iterator[Problem]:
 
 
 def _arguments(skill: Skill) -> Iterator[Problem]:
-    from jsonschema import Draft202012Validator, SchemaError
-
     def problem(path: tuple[str | int, ...], what: str, mend: str) -> Problem:
         return Problem(METADATA, line_of(skill.files[METADATA], path), what, mend)
 
     metadata = skill.metadata
-    try:
-        Draft202012Validator.check_schema(metadata.arguments)
-    except SchemaError as error:
-        yield problem(("arguments", *error.path), f"arguments: {error.message}", "Write it as JSON Schema.")
+    if fault := schema_fault(metadata):
+        yield problem(("arguments", *fault[0]), f"arguments: {fault[1]}", "Write it as JSON Schema.")
         return
     declare = "Declare it under arguments.properties, or remove it."
     for name in sorted({*metadata.required} - {*metadata.properties}):

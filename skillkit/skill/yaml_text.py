@@ -67,7 +67,8 @@ class _Reader:
                 raise YamlError("a key must be text", event.start_mark)
             if key in mapping:
                 raise YamlError(f"{key} is given twice", event.start_mark)
-            mapping[key] = self._value(last := next(self._events), (*place, key))
+            last: Any = next(self._events)
+            mapping[key] = self._value(last, (*place, key))
         # An unquoted {slot} is, to YAML, a mapping with one empty key.
         is_slot = start.flow_style and [*mapping.values()] == [""] and not last.style
         return f"{{{key}}}" if is_slot else mapping

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
 
 from skillkit import Library, Locator, Screen, slots
 from skillkit.errors import UsageError
 from skillkit.library.lock import parse_lock, render_lock
 from skillkit.library.settings import nearest_settings
+from skillkit.skill.arguments import schema_fault
 from skillkit.skill.changes import behaviour_hash, in_words
 from skillkit.skill.checks import check_skill
 from skillkit.skill.skill import FLOW, LOCATORS, METADATA, Skill
@@ -99,7 +101,10 @@ def test_any_json_among_a_skills_arguments(key, depth, value):
     metadata = json.loads(SKILL.files[METADATA])
     arguments = metadata["arguments"]
     (arguments, arguments["properties"], arguments["properties"]["time"])[depth][key] = value
-    examine({**SKILL.files, METADATA: json.dumps(metadata)})
+    examine(files := {**SKILL.files, METADATA: json.dumps(metadata)})
+    with suppress(UsageError):
+        if schema_fault(Skill(files).metadata) is None:
+            Draft202012Validator.check_schema(arguments)
 
 
 @seeded
@@ -134,7 +139,8 @@ def test_a_match_takes_its_values_from_the_instruction(instruction):
     with suppress(UsageError):
         found = Library(starter_skills()).search(instruction)
         assert all(math.isfinite(candidate.score) for candidate in found.candidates)
-        assert all(value in instruction for value in (found.match.args if found.match else {}).values())
+        values = found.match.args.values() if found.match else ()
+        assert all(slots.tidy(value) in slots.tidy(instruction) for value in values)
 
 
 @seeded
