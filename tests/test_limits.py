@@ -134,8 +134,9 @@ class Note(BaseModel):
     [
         (json.dumps({"text": "x" * limits.REPLY_CHARACTERS}), "200,000 characters"),
         ('{"a":' * 20_000, "nested"),
+        ('{"text": "\\ud83d"}', "half of"),
     ],
-    ids=["long", "deep"],
+    ids=["long", "deep", "half an emoji"],
 )
 def test_a_reply_past_the_limit_is_no_answer(text, message):
     with pytest.raises(ModelError, match=message):

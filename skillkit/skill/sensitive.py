@@ -41,7 +41,7 @@ _TOKENS = "|".join(
         r"(?:AKIA|ASIA)[0-9A-Z]{16}",
         r"gh[pousr]_[A-Za-z0-9]{30,}",
         r"(?:github_pat_|glpat-|xox[abeprs]-|pypi-AgE|AIza|ya29\.)[\w-]{20,}",
-        r"sk-(?=[\w-]*\d)[\w-]{20,}",
+        r"sk-(?=[\w-]{0,200}\d)[\w-]{20,}",
         r"(?:[sr]k_(?:live|test)|hf|npm|gsk|whsec)_[A-Za-z0-9]{16,}",
         r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}",
     )
@@ -80,10 +80,12 @@ _SHAPE = re.compile(r"[xX0某\W_]*")
 def find_sensitive(text: str) -> Iterator[Finding]:
     """Findings in the order of the text, none overlapping. Shapes such as 000-000-0000 are no findings."""
     findings: list[Finding] = []
+    claimed = bytearray(len(text))
     for kind, pattern, confirms in _RULES:
         for found in re.finditer(pattern, text):
             start, end = found.span(found.lastindex or 0)
-            is_new = all(end <= other.start or other.end <= start for other in findings)
+            is_new = not any(claimed[start:end])
             if is_new and not _SHAPE.fullmatch(text, start, end) and confirms(text[start:end]):
                 findings.append(Finding(kind, start, end))
+                claimed[start:end] = b"\1" * (end - start)
     return iter(sorted(findings, key=lambda finding: finding.start))

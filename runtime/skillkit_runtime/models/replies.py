@@ -67,6 +67,9 @@ def parse_reply(text: str, reply: type[Reply]) -> Reply:
         raise ValueError("it holds no JSON object")
     try:
         value, _ = json.JSONDecoder(strict=False).raw_decode(text, start.start())
+        json.dumps(value, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise ValueError("it holds half of an escaped character") from None
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     try:
