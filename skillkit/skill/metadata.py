@@ -17,25 +17,23 @@ def is_id(text: str) -> bool:
 class Metadata(BaseModel):
     """Keys that this version does not know are kept."""
 
-    model_config = ConfigDict(frozen=True, extra="allow", use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="allow")
 
     format: Literal[1]
-    id: Id
-    """The name of the skill's folder."""
+    id: Id = Field(description="The name of the skill's folder.")
     intent: Annotated[str, Field(min_length=1)]
-    apps: list[str] = []
-    """Apps by the label that people know them by."""
+    apps: list[str] = Field(default=[], description="Apps by the label that people know them by.")
     platform: str = "android"
     keywords: list[str] = []
     status: Literal["draft", "verified"] = "draft"
-    arguments: dict[str, Any] = {"type": "object", "properties": {}}
-    """JSON Schema of an object."""
-    phrasings: list[str] = []
-    """Instructions that mean this skill, with a {slot} for each argument."""
-    packages: list[str] = []
-    """The packages or origins that a replay may touch."""
-    frozen: bool = False
-    """A frozen skill is never repaired or revised."""
+    arguments: dict[str, Any] = Field(
+        default={"type": "object", "properties": {}}, description="JSON Schema of an object."
+    )
+    phrasings: list[str] = Field(
+        default=[], description="Instructions that mean this skill, with a {slot} for each argument."
+    )
+    packages: list[str] = Field(default=[], description="The packages or origins that a replay may touch.")
+    frozen: bool = Field(default=False, description="A frozen skill is never repaired or revised.")
 
     @field_validator("arguments")
     @classmethod

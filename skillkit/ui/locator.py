@@ -40,23 +40,31 @@ _FROM_ARGUMENT = ("label+id", "label+path", "label+id+path", "label+near")
 
 
 class Locator(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     role: Kind | None = None
-    label: str | None = None
-    """A text on the element. With a {slot} it must match exactly. {*} stands for any further words."""
+    label: str | None = Field(
+        default=None,
+        description="A text on the element. With a {slot} it must match exactly. {*} stands for any further words.",
+    )
     id: str | None = None
-    near: str | None = None
-    """A text in the same row, or the caption beside it."""
-    any_case: bool = False
-    """Whether a slot's value may appear in another letter case."""
-    within: str | None = None
-    """An id above it. While that one is still there, an unlabelled element with a new id is another one."""
+    near: str | None = Field(default=None, description="A text in the same row, or the caption beside it.")
+    any_case: bool = Field(
+        default=False, description="Whether a slot's value may appear in another letter case."
+    )
+    within: str | None = Field(
+        default=None,
+        description="An id above it. While that one is still there, "
+        "an unlabelled element with a new id is another one.",
+    )
     path: str | None = None
-    place: Annotated[str, Field(pattern=_PLACE)] | None = None
-    """Its rank among its look-alikes, and where its centre lies on the screen."""
-    by: list[Annotated[str, Field(pattern=rf"^{_TRAIT}(\+{_TRAIT})*$")]] = []
-    """The combinations that identify it, tried in turn. Left out, all that is given must agree."""
+    place: Annotated[str, Field(pattern=_PLACE)] | None = Field(
+        default=None, description="Its rank among its look-alikes, and where its centre lies on the screen."
+    )
+    by: list[Annotated[str, Field(pattern=rf"^{_TRAIT}(\+{_TRAIT})*$")]] = Field(
+        default=[],
+        description="The combinations that identify it, tried in turn. Left out, all that is given must agree.",
+    )
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
