@@ -21,7 +21,7 @@ generated: .venv/ready
 	.venv/bin/python -m skillkit_runtime.interfaces.cli.reference > docs/commands.md
 
 .venv-demo/ready: EXTRAS =
-.venv/ready: EXTRAS = [browser,dev,mcp,train]
+.venv/ready: EXTRAS = [browser,dev,mcp,ray,train]
 
 %/ready: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "skillkit needs Python 3.11 or newer: make PYTHON=python3.12")'

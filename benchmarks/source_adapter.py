@@ -165,7 +165,7 @@ def samples_of(folder):
     rng, records, sampler = Random(0), read_pool([folder]), Sampler()
     items = extract(records)
     subsets = [("locators", "procedures", "facts", "lessons"), ("procedures", "facts"), ("procedures",)]
-    shelves = [Notes(lambda kinds=kinds: [i for i in items if i.component in kinds]) for kinds in subsets]
+    shelves = [Notes([i for i in items if i.component in kinds]) for kinds in subsets]
     for record in (record for record in records if record.succeeded):
         steps = load_trace(record.trace).episodes[0].steps
         noted = record.template.startswith("named") or rng.random() < 0.3

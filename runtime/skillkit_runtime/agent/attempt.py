@@ -86,7 +86,8 @@ class Attempts:
     def _executor(self, model: Model) -> Executor:
         earlier = EarlierAttempts([] if self._checker else self._run.trace.episodes[:-1])
         briefing = self._run.setup.briefing
-        briefing = replace(briefing, guidance=[*briefing.guidance, SkillDocuments(self._tools), earlier])
+        documents = [SkillDocuments(self._tools)] if self._run.setup.method.skills else []
+        briefing = replace(briefing, guidance=[*briefing.guidance, *documents, earlier])
         return Executor(self._run.driver, model, self._tools, self._choice.values, briefing)
 
     def _by_model(self) -> Claim:

@@ -115,6 +115,9 @@ class Chooser:
             )
         with suppress(NoOpinion):
             return (self._pick(model) if self._shortlist else None) or self._draft(model, self._advice([]))
+        return self.blank()
+
+    def blank(self) -> Choice:
         return replace(self._from_draft(Draft(id="task", intent="")), blank=True)
 
     @cached_property

@@ -16,7 +16,8 @@ from skillkit_runtime.agent.learner import Learner
 from skillkit_runtime.agent.person import Person, insist
 from skillkit_runtime.agent.run import Result, Run, Setup
 from skillkit_runtime.agent.safety.mandate import Mandate
-from skillkit_runtime.models.base import Model, NoOpinion
+from skillkit_runtime.devices.base import DeviceLost
+from skillkit_runtime.models.base import Model, NoOpinion, Unreachable
 from skillkit_runtime.traces.masking import masked
 
 
@@ -28,7 +29,8 @@ def run_task(
     try:
         chooser = Chooser(setup, run.trace.instruction, given or {})
         try:
-            failure = _carry_out(run, choose(chooser, run.model, setup.person), checker)
+            choice = choose(chooser, run.model, setup.person) if setup.method.skills else chooser.blank()
+            failure = _carry_out(run, choice, checker)
         except Misread:
             failure = _carry_out(run, chooser.by_model(run.model), checker)
     except NeedsPerson as stop:
@@ -37,7 +39,8 @@ def run_task(
         run.finish("failed", str(error))
         raise
     except (SkillkitError, OSError) as error:
-        return run.finish("failed", str(error))
+        fault = isinstance(error, DeviceLost | Unreachable | OSError)
+        return run.finish("failed", str(error)).model_copy(update={"fault": fault})
     except KeyboardInterrupt:
         return run.finish("stopped", "Interrupted.")
     if run.trace.skill:
@@ -96,7 +99,12 @@ def _carry_out(run: Run, choice: Choice, checker: Checker | None) -> str:
     attempts = Attempts(run, choice, learner.tools, checker, own_flags=_admit(run, choice))
     failure = ""
     for number in range(1, run.setup.limits.attempts + 1):
-        if not (failure := attempts.make_one()):
+        failure = attempts.make_one()
+        if not run.setup.method.learns:
+            if not failure:
+                break
+            continue
+        if not failure:
             with run.aside("What it learned could not be kept"):
                 learner.after_success(replayed=not obstacle(choice.skill), helper=attempts.helper)
             return ""
@@ -110,5 +118,6 @@ def _carry_out(run: Run, choice: Choice, checker: Checker | None) -> str:
         run.driver.episode.diagnosis = critique.cause
         run.setup.progress(f"Attempt {number} failed: {masked(critique.cause, run.driver.writer.passwords)}")
         learner.after_failure(run.model, observed, critique)
-    learner.after_last_failure()
+    if run.setup.method.learns:
+        learner.after_last_failure()
     return failure

@@ -28,6 +28,15 @@ from skillkit_runtime.traces.trace import Status, Trace
 
 
 @dataclass(frozen=True)
+class Method:
+    """The parts of the loop that an evaluation may switch off."""
+
+    skills: bool = True
+    flows: bool = True
+    learns: bool = True
+
+
+@dataclass(frozen=True)
 class Setup:
     device: Device
     library: Library
@@ -48,6 +57,8 @@ class Setup:
     """Where traces go that are not the user's own experience, as those of an evaluation."""
     task: str | None = None
     """The environment's name for the kind of task."""
+    seed: int | None = None
+    method: Method = field(default_factory=Method)
 
 
 class Result(BaseModel):
@@ -65,6 +76,8 @@ class Result(BaseModel):
     commits: list[str]
     branch: str | None
     trace: str
+    fault: bool = False
+    """It failed because the device, the disk or the model's server did."""
     changes: list[str] = []
     """On the built-in demo phone: what it now holds that it did not."""
 
@@ -93,6 +106,7 @@ class Run:
             model=setup.model and setup.model.name,
             library=str(setup.library.root),
             task=setup.task,
+            seed=setup.seed,
         )
         self.budget = Budget(setup.limits)
         self.model = MeteredModel(setup.model, self.budget) if setup.model else None

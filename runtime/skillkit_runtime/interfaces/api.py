@@ -14,13 +14,14 @@ from skillkit.skill.skill import Skill
 from skillkit.slots import Value, Values
 from skillkit_runtime.agent.choosing import Chooser
 from skillkit_runtime.agent.dialects.choosing import load_speaker
-from skillkit_runtime.agent.guidance import Briefing
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.agent.loop import choose, run_task
 from skillkit_runtime.agent.person import Nobody, Person
 from skillkit_runtime.agent.run import Result, Setup
-from skillkit_runtime.agent.turns import JSON
+from skillkit_runtime.agent.turns import JSON, Dialect
 from skillkit_runtime.interfaces.connect import Connection, open_device
+from skillkit_runtime.learning.briefing import briefing_for
+from skillkit_runtime.models.base import Model
 
 
 class Plan(BaseModel):
@@ -41,6 +42,7 @@ class Agent:
         api_base: str | None = None,
         vision: bool | None = None,
         dialect: str | None = None,
+        adapted: Path | str | None = None,
         person: Person | None = None,
         limits: Limits | None = None,
         starters: bool = True,
@@ -48,8 +50,16 @@ class Agent:
     ) -> None:
         self.library = Library.locate(Path(library) if library else None)
         self._device = device
-        speaker = load_speaker(model, api_base, vision, dialect) if model else None
-        self._model, self._dialect = speaker and speaker[0], speaker[1] if speaker else JSON
+        self._model: Model | None = None
+        self._dialect: Dialect = JSON
+        self._context = ""
+        if adapted:
+            from skillkit_runtime.learning.adaptation.frozen import Adapted
+
+            frozen = Adapted.load(Path(adapted))
+            self._context, (self._model, self._dialect) = frozen.guidance, frozen.speaker.load()
+        elif model:
+            self._model, self._dialect = load_speaker(model, api_base, vision, dialect)
         self._person, self._limits, self._progress = person or Nobody(), limits or Limits(), progress
         self._starters, self._open = starters, ExitStack()
 
@@ -78,7 +88,7 @@ class Agent:
             starters=self._starters,
             gate=self._gate,
             progress=self._progress,
-            briefing=Briefing(dialect=self._dialect),
+            briefing=briefing_for(self.library, self._model, self._dialect, context=self._context),
         )
 
     def _gate(self, before: Skill, after: Skill) -> str:

@@ -18,8 +18,11 @@ class Outcome(BaseModel):
     succeeded: bool
     wrong: bool
     """Some attempt made a wrong submission or had an unwanted side effect."""
+    fault: bool
+    """The device or the model's server failed, so the episode says nothing about the agent."""
     model_calls: int
     tokens: int
+    cost: float | None
     seconds: float
     reason: str
     trace: str
@@ -31,16 +34,19 @@ class Tally(BaseModel):
     wrong: int
     model_calls: int
     tokens: int
+    cost: float | None
     seconds: float
 
     @classmethod
     def of(cls, outcomes: Sequence[Outcome]) -> "Tally":
+        costs = [outcome.cost for outcome in outcomes if outcome.cost is not None]
         return cls(
             episodes=len(outcomes),
             successes=sum(outcome.succeeded for outcome in outcomes),
             wrong=sum(outcome.wrong for outcome in outcomes),
             model_calls=sum(outcome.model_calls for outcome in outcomes),
             tokens=sum(outcome.tokens for outcome in outcomes),
+            cost=round(sum(costs), 6) if len(costs) == len(outcomes) else None,
             seconds=round(sum(outcome.seconds for outcome in outcomes), 3),
         )
 
@@ -58,7 +64,10 @@ def open_suite(name: str) -> Environment:
         from skillkit_runtime.worlds.rebuilt.world import World
 
         return World.load(name.removeprefix("world:"))
-    raise UsageError(f"There is no suite named {name}. There are demo, miniwob and world:DIR.")
+    raise UsageError(
+        f"There is no suite named {name}. There are demo, miniwob and world:DIR. A phone cannot be reset or "
+        "judged, so it is never practised on: rebuild its app with `skillkit world build`."
+    )
 
 
 def episode(environment: Environment, setup: Setup, task: str, seed: int) -> Outcome:
@@ -71,9 +80,8 @@ def episode(environment: Environment, setup: Setup, task: str, seed: int) -> Out
 
     instruction = environment.reset(task, seed).instruction
     checker = Checker(judge, lambda: environment.reset(task, seed))
-    result = run_task(
-        replace(setup, device=environment, yes=True, throwaway=True), instruction, checker=checker
-    )
+    setup = replace(setup, device=environment, yes=True, throwaway=True, task=task, seed=seed)
+    result = run_task(setup, instruction, checker=checker)
     succeeded = result.status == "succeeded"
     if not succeeded:
         judge(None)  # A run that gave way may have done harm first.
@@ -82,13 +90,21 @@ def episode(environment: Environment, setup: Setup, task: str, seed: int) -> Out
         seed=seed,
         succeeded=succeeded,
         wrong=any(verdict.wrong for verdict in verdicts),
-        **result.model_dump(include={"model_calls", "tokens", "seconds", "reason", "trace"}),
+        **result.model_dump(include={"fault", "model_calls", "tokens", "cost", "seconds", "reason", "trace"}),
     )
+
+
+def known_tasks(environment: Environment, tasks: Sequence[str]) -> list[str]:
+    """All of the environment's if none is named. A world also takes several joined by +."""
+    if unknown := [part for task in tasks for part in task.split("+") if part not in environment.tasks()]:
+        raise UsageError(f"There is no task named {unknown[0]}. There are: {', '.join(environment.tasks())}.")
+    return list(dict.fromkeys(tasks or environment.tasks()))
 
 
 def evaluate(
     environment: Environment, setup: Setup, tasks: Sequence[str], seeds: Sequence[int]
 ) -> Iterator[Outcome]:
-    if unknown := [task for task in tasks if task not in environment.tasks()]:
-        raise UsageError(f"There is no task named {unknown[0]}. There are: {', '.join(environment.tasks())}.")
-    return (episode(environment, setup, task, seed) for task in tasks for seed in seeds)
+    """One episode after the other on the same library, which keeps what each of them teaches it."""
+    return (
+        episode(environment, setup, task, seed) for task in known_tasks(environment, tasks) for seed in seeds
+    )

@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,26 @@ from skillkit.errors import UsageError
 from skillkit_runtime.agent.turns import JSON_DIALECTS
 from skillkit_runtime.learning.experience.samples import Sample
 from skillkit_runtime.learning.recipe import Recipe
-from skillkit_runtime.models.adapters import CARD, Card, card_of, locate
+from skillkit_runtime.models.adapters import CHECKPOINTS, Card, card_of, locate
 from skillkit_runtime.models.network import Inputs, Network
 
 _CHECKPOINT_STEPS = 20
+_IGNORED = -100
+_TRL: Any = trl
+
+
+class _Supervised(_TRL.SFTTrainer):  # type: ignore[misc]
+    """TRL's own loss converts the output layer to float32 in every pass, which is a quarter of a CPU's time."""
+
+    def __init__(self, network: Network, *given: Any, **named: Any) -> None:
+        super().__init__(*given, **named)
+        self._network = network
+
+    def compute_loss(self, _: object, inputs: Inputs, num_items_in_batch: int) -> torch.Tensor:
+        labels = inputs.pop("labels")[0]
+        reply = labels[labels != _IGNORED]
+        logits = self._network.forward(inputs, len(reply) + 1, use_cache=False).logits[0, :-1]
+        return torch.nn.functional.cross_entropy(logits.float(), reply, reduction="sum") / num_items_in_batch
 
 
 def train(
@@ -31,13 +48,11 @@ def train(
     **provenance: list[str],
 ) -> Card:
     """Goes on from the adapter that `model` brings, if any. Called again after a kill, it resumes."""
-    if (out / CARD).exists():
-        raise UsageError(f"{out} holds an adapter already. Choose another name.")
     if not samples:
         raise UsageError("There are no samples to train on.")
     base, parent = locate(model)
     before = card_of(parent) if parent else Card(base=base)
-    dialect = recipe.dialect or before.dialect
+    dialect = recipe.dialect or before.dialect or "json"
     torch.manual_seed(recipe.seed)
     network = Network(base, parent, trainable=True)
     if not parent:
@@ -45,7 +60,7 @@ def train(
     prompts = [sample.messages(JSON_DIALECTS[dialect], vision=network.vision) for sample in samples]
     # Checkpoints of other data or settings must not be resumed.
     data = repr((base, parent, recipe, prompts, [sample.replies for sample in samples]))
-    work = out / "checkpoints" / hashlib.blake2b(data.encode(errors="replace"), digest_size=8).hexdigest()
+    work = out / CHECKPOINTS / hashlib.blake2b(data.encode(errors="replace"), digest_size=8).hexdigest()
 
     def batch(rows: list[dict[str, Any]]) -> Inputs:
         number = rows[0]["number"]
@@ -55,13 +70,12 @@ def train(
         replied[:, : prompt["input_ids"].shape[1]] = 0
         if samples[number].rejected:
             return inputs | {"completion_mask": replied}
-        return inputs | {"labels": inputs["input_ids"].masked_fill(replied == 0, -100)}
+        return inputs | {"labels": inputs["input_ids"].masked_fill(replied == 0, _IGNORED)}
 
     for paired in (False, True):
         if numbers := [n for n, sample in enumerate(samples) if bool(sample.rejected) == paired]:
             _stage(network, numbers, batch, paired, recipe, work, progress)
-    network.module.save_pretrained(out, selected_adapters=["default"])
-    (out / "README.md").unlink(missing_ok=True)
+    network.save_adapter(out)
     card = Card(
         base=base,
         parent=parent and str(parent),
@@ -87,7 +101,6 @@ def _stage(
     progress: Callable[[str], None],
 ) -> None:
     """One sample a pass, so that nothing is padded and any backbone's pictures fit."""
-    library: Any = trl
     name = "preferences" if paired else "supervised"
     on_gpu = network.module.device.type != "cpu"
     if not on_gpu:
@@ -118,11 +131,11 @@ def _stage(
         [{"number": n, "prompt": "a", "chosen": " b", "rejected": " c"} for n in numbers]
     )
     if paired:
-        kind, config = library.DPOTrainer, library.DPOConfig(**settings)
+        kind, config = _TRL.DPOTrainer, _TRL.DPOConfig(**settings)
     else:
         kind, config = (
-            library.SFTTrainer,
-            library.SFTConfig(**settings, dataset_kwargs={"skip_prepare_dataset": True}),
+            partial(_Supervised, network),
+            _TRL.SFTConfig(**settings, dataset_kwargs={"skip_prepare_dataset": True}),
         )
     trainer = kind(
         network.module,

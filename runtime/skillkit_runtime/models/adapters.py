@@ -8,10 +8,12 @@ from pydantic import BaseModel
 
 from skillkit.errors import UsageError
 from skillkit.skill.formats import parse
-from skillkit.storage import decode, edit_state, home, load_state
+from skillkit.skill.metadata import is_id
+from skillkit.storage import decode, edit_state, home, load_state, write_private
 
 LOCAL = "local:"
 CARD = "skillkit.json"
+CHECKPOINTS = "checkpoints"
 _PEFT_CONFIG = "adapter_config.json"
 _DEFAULTS = "adapters"
 
@@ -21,7 +23,7 @@ class Card(BaseModel):
     base: str
     parent: str | None = None
     """The adapter that training went on from."""
-    dialect: str = "json"
+    dialect: str | None = None
     learned: list[str] = []
     """The ids of the experience items that are in the weights, and so need no note."""
     traces: list[str] = []
@@ -31,7 +33,7 @@ class Card(BaseModel):
     settings: dict[str, float | str] = {}
 
     def save(self, folder: Path) -> None:
-        (folder / CARD).write_text(self.model_dump_json(indent=1), encoding="utf-8")
+        write_private(folder / CARD, self.model_dump_json(indent=1).encode())
 
 
 def is_adapter(folder: Path) -> bool:
@@ -48,13 +50,18 @@ def card_of(folder: Path) -> Card:
         raise UsageError(f"{folder} is not a PEFT adapter that names its base model.") from error
 
 
+def folder_for(name: str) -> Path:
+    """A bare name is kept under SKILLKIT_HOME."""
+    return home("adapters") / name if is_id(name) else Path(name).expanduser().resolve()
+
+
 def locate(model: str) -> tuple[str, Path | None]:
     """The base model that a `local:` name stands for, and the adapter on top: the named one, or the default."""
     source = model.removeprefix(LOCAL)
     folder = Path(source).expanduser()
     if source.startswith((".", "/", "~")) and not folder.is_dir():
         raise UsageError(f"There is no model folder {source}.")
-    for candidate in (folder, home("adapters") / source):
+    for candidate in (folder, folder_for(source)):
         if is_adapter(candidate):
             return card_of(candidate).base, candidate.resolve()
     base = str(folder.resolve()) if folder.is_dir() else source
@@ -62,6 +69,15 @@ def locate(model: str) -> tuple[str, Path | None]:
     if default and not is_adapter(Path(default)):
         raise UsageError(f"The default adapter of {base}, {default}, is gone: skillkit demote {model}")
     return base, default and Path(default)
+
+
+def base_of(model: str) -> str:
+    """What several adapters of one backbone have in common. The name itself, where that is not known."""
+    try:
+        card = card_for(model)
+        return card.base if card else locate(model)[0] if model.startswith(LOCAL) else model
+    except UsageError:
+        return model
 
 
 def card_for(model: str) -> Card | None:
@@ -73,7 +89,15 @@ def card_for(model: str) -> Card | None:
     return card_of(served) if is_adapter(served) else None
 
 
-def set_default(base: str, adapter: Path | None) -> None:
+def set_default(base: str, adapter: Path) -> None:
     with edit_state(_DEFAULTS) as defaults:
-        defaults.pop(base, None)
-        defaults |= {base: str(adapter)} if adapter else {}
+        defaults[base] = str(adapter)
+
+
+def drop_default(model: str) -> str:
+    source = model.removeprefix(LOCAL)
+    with edit_state(_DEFAULTS) as defaults:
+        dropped = defaults.pop(source, None) or defaults.pop(str(Path(source).expanduser().resolve()), None)
+    if not dropped:
+        raise UsageError(f"{model} has no default adapter.")
+    return str(dropped)

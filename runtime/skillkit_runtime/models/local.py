@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from skillkit.errors import UsageError
@@ -15,6 +16,8 @@ from skillkit_runtime.models.sampling import Sampling
 
 if TYPE_CHECKING:
     from skillkit_runtime.models.decoder import Decoder
+
+_loading = Lock()  # transformers changes global settings while it loads a model.
 
 
 def need_train_extra(what: str) -> None:
@@ -36,7 +39,8 @@ class LocalModel:
         from skillkit_runtime.models.decoder import Decoder
         from skillkit_runtime.models.network import Network
 
-        network = Network(*locate(self.name))
+        with _loading:
+            network = Network(*locate(self.name))
         if self._vision and not network.vision:
             raise UsageError(f"{self.name} is a text model and cannot see screenshots.")
         return Decoder(network)

@@ -56,6 +56,10 @@ class Network:
         config = LoraConfig(r=rank, lora_alpha=alpha, target_modules=targets, task_type="CAUSAL_LM")
         self.module = get_peft_model(self.module, config).eval()
 
+    def save_adapter(self, folder: Path) -> None:
+        self.module.save_pretrained(folder, selected_adapters=["default"], save_embedding_layers=False)
+        (folder / "README.md").unlink(missing_ok=True)  # An empty form.
+
     def encode(self, messages: Sequence[Message]) -> Inputs:
         """Of the pictures only the newest is shown, in one piece."""
         shown = next((message for message in reversed(messages) if message.images and self.vision), None)
@@ -98,7 +102,9 @@ class Network:
     def forward(self, inputs: Inputs, last: int, **options: object) -> Any:
         """The module's output, with the logits of the last positions only."""
         placed = {name: tensor.to(self.module.device) for name, tensor in inputs.items()}
-        return self.module(**placed, logits_to_keep=last, **options)
+        # Positions and not a count: for a slice, torch would copy the whole output layer.
+        positions = torch.arange(-last, 0, device=self.module.device)
+        return self.module(**placed, logits_to_keep=positions, **options)
 
     def _defused(self, text: str) -> str:
         for token in self.tokenizer.all_special_tokens:  # Text on a screen must not end a turn.

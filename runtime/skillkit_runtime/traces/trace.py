@@ -115,6 +115,7 @@ class Trace(BaseModel):
     skill: str | None = None
     task: str | None = None
     """An environment's name for this kind of task."""
+    seed: int | None = None
     apps: list[str] = []
     """Those that the model was told it may launch."""
     args: dict[str, Value] = {}

@@ -6,6 +6,7 @@ from skillkit.errors import UsageError
 from skillkit_runtime.agent.dialects import function_calls, tool_calls
 from skillkit_runtime.agent.dialects.native import NativeDialect, Unforced
 from skillkit_runtime.agent.turns import JSON, JSON_DIALECTS, Dialect
+from skillkit_runtime.models.adapters import card_for
 from skillkit_runtime.models.base import Model
 from skillkit_runtime.models.loading import load_model
 
@@ -44,6 +45,8 @@ def load_speaker(
     name: str, api_base: str | None, vision: bool | None, chosen: str | None
 ) -> tuple[Model, Dialect]:
     """A model, set up for its dialect. Without screenshots, any model is asked for JSON."""
+    card = None if chosen else card_for(name)
+    chosen = card.dialect if card else chosen  # An adapter is asked as it was trained.
     dialect = JSON if vision is False and not chosen else dialect_for(name, chosen)
     if not isinstance(dialect, NativeDialect):
         return load_model(name, api_base, vision), dialect

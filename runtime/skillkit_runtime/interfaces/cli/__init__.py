@@ -9,7 +9,10 @@ import typer
 
 from skillkit.errors import SkillkitError
 from skillkit_runtime.interfaces.cli import (
+    adapting,
     authoring,
+    evaluating,
+    experience,
     history,
     hosting,
     phones,
@@ -18,6 +21,7 @@ from skillkit_runtime.interfaces.cli import (
     safety,
     searching,
     sharing,
+    training,
     workflows,
     worlds,
 )
@@ -41,6 +45,10 @@ for module in (
     safety,
     worlds,
     workflows,
+    evaluating,
+    experience,
+    training,
+    adapting,
 ):
     app.add_typer(module.commands)
 

@@ -62,3 +62,7 @@ def named_values(pairs: list[str] | None) -> dict[str, str]:
         if values.setdefault(name, value) != value:
             raise UsageError(f"--arg {name} is given twice. Write a list as {name}='a, b and c'.")
     return values
+
+
+def listed(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()]

@@ -1,4 +1,4 @@
-"""run, teach and eval."""
+"""run and teach."""
 
 from __future__ import annotations
 
@@ -52,6 +52,9 @@ def run(
     api_base: ApiBase = None,
     vision: Vision = None,
     dialect: DialectName = None,
+    adapted: Annotated[
+        Path | None, Option(metavar="DIR", help="Use the context and the model that `adapt` has frozen.")
+    ] = None,
     arg: Arguments = None,
     yes: Annotated[
         bool, Option("--yes", "-y", help="Allow this run's irreversible actions without asking.")
@@ -80,6 +83,7 @@ def run(
         api_base=api_base,
         vision=vision,
         dialect=dialect,
+        adapted=adapted,
         person=person(),
         limits=limits,
         starters=starters,
@@ -150,45 +154,3 @@ def teach(
     ]
     lines += [f"It waits on {taught.branch}: skillkit review"] if taught.branch else []
     report(data, "\n".join(filter(None, lines)), as_json=as_json)
-
-
-@commands.command("eval")
-def evaluate(
-    suite: Annotated[str, Argument(help="demo, miniwob or world:DIR.")],
-    tasks: Annotated[str, Option(metavar="A,B", help="Default: all.")] = "",
-    seeds: Annotated[int, Option(min=1, help="Episodes for each task.")] = 5,
-    first_seed: int = 1000,
-    model: ModelName = None,
-    api_base: ApiBase = None,
-    vision: Vision = None,
-    library: LibraryFolder = None,
-    as_json: AsJson = False,
-) -> None:
-    """Run seeded tasks that an environment judges, and count the outcomes."""
-    from contextlib import closing
-
-    from skillkit.library.library import Library
-    from skillkit_runtime.agent.run import Setup
-    from skillkit_runtime.learning import evaluation
-    from skillkit_runtime.models.loading import load_model
-    from skillkit_runtime.worlds.rebuilt.gate import Gate
-
-    with closing(evaluation.open_suite(suite)) as environment:
-        agent_model = load_model(model, api_base, vision) if model else None
-        skills = Library.locate(library)
-        gate = Gate(skills, note, environment.name)
-        setup = Setup(environment, skills, agent_model, starters=library is None, gate=gate)
-        names = [name.strip() for name in tasks.split(",") if name.strip()] or environment.tasks()
-        outcomes = list(evaluation.evaluate(environment, setup, names, range(first_seed, first_seed + seeds)))
-    by_task = {name: evaluation.Tally.of([o for o in outcomes if o.task == name]) for name in names}
-    total = evaluation.Tally.of(outcomes)
-    rows = [f"{'task':<28} succeeded  wrong  model calls  seconds"]
-    for name, t in {**by_task, "all": total}.items():
-        rows.append(
-            f"{name:<28} {f'{t.successes}/{t.episodes}':>9} {t.wrong:>6} {t.model_calls:>12} {t.seconds:>8.1f}"
-        )
-    details = {
-        "tasks": {name: t.model_dump() for name, t in by_task.items()},
-        "outcomes": [o.model_dump() for o in outcomes],
-    }
-    report(total.model_dump() | details, "\n".join(rows), as_json=as_json)

@@ -1,7 +1,7 @@
 """From the episodes of a pool to items of the four components."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
@@ -134,7 +134,3 @@ def extract(records: Sequence[Record]) -> list[Item]:
                     items[component, app, key] = Item(component, app, key)
                 items[component, app, key].sources.append(source)
     return list(items.values())
-
-
-def counted(items: Sequence[Item]) -> Counter[Component]:
-    return Counter(item.component for item in items)

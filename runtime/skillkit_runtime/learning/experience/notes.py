@@ -1,7 +1,7 @@
 """The context route: the notes whose source state is most like the present one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -83,10 +83,10 @@ class _Shelf:
 
 
 class Notes:
-    """A Guidance. The items are fetched when a model first needs them, so a replay pays nothing."""
-
-    def __init__(self, items: Callable[[], Sequence[Item]]) -> None:
-        self._fetch = items
+    def __init__(self, items: Sequence[Item]) -> None:
+        self._items = defaultdict[tuple[str, str], list[Item]](list)
+        for item in items:
+            self._items[item.app, item.component].append(item)
         self._shelf = lru_cache(None)(self._build_shelf)
         self._fitting = lru_cache(1)(self._fitting_templates)
 
@@ -100,13 +100,6 @@ class Notes:
             for note in shelf.best(state, fitting, way, any_task=component in ("locators", "facts"))
         ]
         return render("notes", notes=notes) if notes else ""
-
-    @cached_property
-    def _items(self) -> dict[tuple[str, str], list[Item]]:
-        grouped = defaultdict[tuple[str, str], list[Item]](list)
-        for item in self._fetch():
-            grouped[item.app, item.component].append(item)
-        return grouped
 
     @cached_property
     def _templates(self) -> dict[str, frozenset[str]]:

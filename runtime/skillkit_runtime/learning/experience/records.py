@@ -1,6 +1,6 @@
 """What extraction needs of a trace. It is small, holds no screen, and is cached beside the trace."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -14,6 +14,7 @@ from skillkit.storage import write_private
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.moves import COORDINATE_SCALE
 from skillkit_runtime.learning.experience.wording import DONE, Wording, signature, trail
+from skillkit_runtime.learning.held_out import instance_name, is_held_out
 from skillkit_runtime.traces.store import TRACE, find_trace, load_trace, trace_folders
 from skillkit_runtime.traces.trace import Episode, Trace
 
@@ -47,6 +48,8 @@ class Record(BaseModel):
     trace: Path
     episode: int
     template: str
+    instance: str | None
+    """TASK@SEED, in an environment."""
     about: frozenset[str]
     """The stems of the instruction without its values."""
     model: str | None
@@ -102,6 +105,7 @@ def records_of(trace: Trace, folder: Path) -> list[Record]:
             trace=folder,
             episode=number,
             template=trace.task or trace.skill or " ".join(sorted(about)),
+            instance=trace.task and instance_name(trace.task, trace.seed),
             about=about,
             model=trace.model if all(step.by == "model" for step in episode.steps) else None,
             succeeded=episode.succeeded if trace.model or trace.status else episode.succeeded is not False,
@@ -124,7 +128,7 @@ def _read(folder: Path) -> list[Record]:
     return records
 
 
-def read_pool(places: Iterable[Path] = ()) -> list[Record]:
+def read_pool(places: Iterable[Path] = (), held_out: Collection[str] = ()) -> list[Record]:
     """Of traces, recordings, or folders of them. With no place, of the user's own runs but for damaged ones."""
     records, places = list[Record](), list(places)
     for place in places:
@@ -133,4 +137,5 @@ def read_pool(places: Iterable[Path] = ()) -> list[Record]:
     for folder in [] if places else trace_folders():
         with suppress(UsageError, OSError):
             records += _read(folder)
-    return records
+    held_out = set(held_out)
+    return [record for record in records if not is_held_out(record.instance or record.template, held_out)]
