@@ -291,7 +291,7 @@ HELD_OUT = {
     "find-greatest": find_greatest,
     "simple-arithmetic": simple_arithmetic,
 }
-SCRIPTS = MAIN | HELD_OUT
+SCRIPTS = MAIN | HELD_OUT | {"email-inbox-noscroll": email}
 
 
 def demonstrate(env, task_name, seed):

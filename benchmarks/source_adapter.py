@@ -114,7 +114,6 @@ def walk(phone, number, rng):
     labels = sorted(text for text in labels if re.fullmatch(r"[A-Za-z &]+", text))
     words = rng.sample(WORDS, len(WORDS))
     swaps = {text: words.pop().capitalize() for text in labels if rng.random() < 0.6}
-    # Most walks begin inside the app, as a launch teaches little.
     swaps[app] = words.pop().capitalize()
     steps[0].action = Action(type="launch", app=swaps[app])
     for step in steps:
@@ -128,7 +127,8 @@ def walk(phone, number, rng):
         if not s.action.text and not re.fullmatch(r"[A-Za-z &]+", s.target.label)
     ]
     if number % 3:
-        instruction = f"{words.pop().capitalize()} the {words.pop()} {words.pop()}{' with ' * bool(given)}{' and '.join(given)}"
+        instruction = f"{words.pop().capitalize()} the {words.pop()} {words.pop()}"
+        instruction += f" with {' and '.join(given)}" if given else ""
     else:
         parts = [
             f'enter "{s.action.text}" as the {s.target.label.lower()}'

@@ -21,6 +21,7 @@ HELD_OUT_TASKS = ["contact-number", "archive-email"]
 HELD_OUT_SEEDS = range(1000, 1013)
 
 # Adaptation: a world is rebuilt from demonstrations of the email client, and practised in.
-TARGET_PAGES = ["email-inbox-delete", "email-inbox-important", "email-inbox-forward", "email-inbox-reply"]
-WORLD_SEEDS = range(200, 206)
-JUDGED_SEEDS = range(1000, 1015)
+TARGET_PAGE = "email-inbox-noscroll"  # Its seed picks one of four tasks: delete, star, forward and reply.
+WORLD_SEEDS = range(200, 240)
+JUDGED_SEEDS = range(1000, 1020)  # For each of the world's four tasks.
+REAL_SEEDS = range(1000, 1080)

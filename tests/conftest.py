@@ -6,6 +6,8 @@ import pytest
 from skillkit import Library
 from skillkit_runtime.worlds.demo.phone import DemoPhone
 
+os.environ["OMP_NUM_THREADS"] = "1"  # Tests run side by side, and their models are tiny.
+
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path_factory, monkeypatch):

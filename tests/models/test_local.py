@@ -3,20 +3,16 @@
 import io
 
 import pytest
-import torch
-import transformers
 from PIL import Image
 from pydantic import BaseModel, Field
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from skillkit.errors import UsageError
 from skillkit_runtime.models import local
 from skillkit_runtime.models.base import Message, ModelError, Prose
 from skillkit_runtime.models.grammar import MAX_CHARACTERS, MAX_ITEMS
 from skillkit_runtime.models.loading import load_model
+from tests.models import tiny
 from tests.models.shapes import Turn
-
-TEMPLATE = "{% for m in messages %}{{ m.role }}: {{ m.content }}<|end|>{% endfor %}assistant: "
 
 
 class Pick(BaseModel):
@@ -31,24 +27,7 @@ class Picks(BaseModel):
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("model")
-    letters = sorted(pre_tokenizers.ByteLevel.alphabet())
-    tokenizer = Tokenizer(models.BPE({letter: number for number, letter in enumerate(letters)}, []))
-    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    tokenizer.decoder = decoders.ByteLevel()
-    transformers.PreTrainedTokenizerFast(
-        tokenizer_object=tokenizer, eos_token="<|end|>", chat_template=TEMPLATE
-    ).save_pretrained(folder)
-    torch.manual_seed(0)
-    config = transformers.LlamaConfig(
-        vocab_size=257, hidden_size=16, intermediate_size=16, num_hidden_layers=1, num_attention_heads=2
-    )
-    config.initializer_range = 1.0  # So that what it writes depends on the prompt.
-    transformers.LlamaForCausalLM(config).save_pretrained(folder)
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield load_model(f"local:{folder}")
-    torch.set_num_threads(threads)
+    return load_model(tiny.llama(tmp_path_factory.mktemp("model")))
 
 
 def test_random_weights_still_give_a_valid_reply(model, capfd):

@@ -32,11 +32,12 @@ class _Supervised(_TRL.SFTTrainer):  # type: ignore[misc]
         super().__init__(*given, **named)
         self._network = network
 
-    def compute_loss(self, _: object, inputs: Inputs, num_items_in_batch: int) -> torch.Tensor:
+    def compute_loss(self, _: object, inputs: Inputs, num_items_in_batch: int | None) -> torch.Tensor:
         labels = inputs.pop("labels")[0]
         reply = labels[labels != _IGNORED]
         logits = self._network.forward(inputs, len(reply) + 1, use_cache=False).logits[0, :-1]
-        return torch.nn.functional.cross_entropy(logits.float(), reply, reduction="sum") / num_items_in_batch
+        loss = torch.nn.functional.cross_entropy(logits.float(), reply, reduction="sum")
+        return loss / (num_items_in_batch or len(reply))
 
 
 def train(

@@ -1,5 +1,6 @@
 """Running jobs on several devices at once, here or on a Ray cluster. A device serves one job at a time."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -57,7 +58,7 @@ def _join(address: str) -> None:
     import ray
 
     try:
-        ray.init(address, ignore_reinit_error=True, log_to_driver=False, logging_level="ERROR")
+        ray.init(address, ignore_reinit_error=True, log_to_driver=False, logging_level=logging.ERROR)
     except (ConnectionError, ValueError) as error:
         raise UsageError(f"No Ray cluster answers at {address}: {error}") from error
 

@@ -84,7 +84,7 @@ def card_for(model: str) -> Card | None:
     """Of the adapter that a model's name brings. A server's adapter is known by the name that it was trained under."""
     if model.startswith(LOCAL):
         folder = locate(model)[1]
-        return folder and card_of(folder)
+        return card_of(folder) if folder else None
     served = home("adapters") / model.rpartition("/")[2]
     return card_of(served) if is_adapter(served) else None
 

@@ -131,7 +131,7 @@ class Decoder:
         cache, self._cache = self._cache, None
         shared = sum(takewhile(bool, map(eq, self._cached, prompt[:-1])))
         if pictured or not (cache and _plain(cache) and shared):
-            return transformers.DynamicCache(config=self.network.config), 0
+            return self.network.new_cache(), 0
         cache.crop(shared - cache.get_seq_length())
         return cache, shared
 

@@ -15,6 +15,13 @@ from skillkit_runtime.models.base import Message
 Inputs = dict[str, torch.Tensor]
 
 
+def _processor_of(config: object) -> Any:
+    """Without its part for video, which is never shown and would need torchvision."""
+    whole = transformers.PROCESSOR_MAPPING[type(config)]
+    parts = [part for part in whole.get_attributes() if part != "video_processor"]
+    return type(whole.__name__, (whole,), {"get_attributes": classmethod(lambda _: parts)})
+
+
 class Network:
     def __init__(self, base: str, adapter: Path | None = None, *, trainable: bool = False) -> None:
         """No code that comes with a model is run."""
@@ -25,7 +32,7 @@ class Network:
             config = library.AutoConfig.from_pretrained(base, trust_remote_code=False)
             self.vision = hasattr(config, "vision_config")
             networks = library.AutoModelForImageTextToText if self.vision else library.AutoModelForCausalLM
-            readers = library.AutoProcessor if self.vision else library.AutoTokenizer
+            readers = _processor_of(config) if self.vision else library.AutoTokenizer
             self.reader = readers.from_pretrained(base, trust_remote_code=False)
             module = networks.from_pretrained(base, dtype="auto", trust_remote_code=False)
             if adapter:
@@ -33,7 +40,7 @@ class Network:
 
                 # Not merged: a small update would vanish in the rounding of bfloat16 weights.
                 module = PeftModel.from_pretrained(module, adapter, is_trainable=trainable)
-        except (OSError, ValueError, ImportError, RuntimeError) as error:
+        except (OSError, ValueError, KeyError, ImportError, RuntimeError) as error:
             reason = str(error).strip().partition("\n")[0]
             raise UsageError(f"The model {adapter or base} did not load: {reason}") from error
         if not self.reader.chat_template:
@@ -42,6 +49,7 @@ class Network:
         self.module.eval()
         self.tokenizer = self.reader.tokenizer if self.vision else self.reader
         self.config = config.get_text_config()
+        self._shifting = [part for part in module.modules() if "rope_deltas" in vars(part)]
 
     def add_adapter(self, rank: int, alpha: int, layers: Sequence[str] = ()) -> None:
         """A new LoRA on the language model's linear layers, or on the named ones. The vision tower gets none."""
@@ -98,6 +106,12 @@ class Network:
                 tail = torch.tensor(tails.get(name, [[0] * longest] * len(replies)), dtype=tensor.dtype)
                 batch[name] = torch.cat([batch[name], tail], dim=1)
         return batch
+
+    def new_cache(self) -> Any:
+        # Qwen's vision models remember how the last picture shifted positions, and would apply that to plain text.
+        for part in self._shifting:
+            part.rope_deltas = None
+        return transformers.DynamicCache(config=self.config)
 
     def forward(self, inputs: Inputs, last: int, **options: object) -> Any:
         """The module's output, with the logits of the last positions only."""

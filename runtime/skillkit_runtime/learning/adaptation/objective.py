@@ -11,7 +11,7 @@ LOG_RATIO_CLIP = 10.0
 
 
 def advantages(rewards: Sequence[tuple[Hashable, float]]) -> dict[int, float]:
-    """By position, for the rollouts that can teach: each reward less the mean of its own group, unless that is constant."""
+    """By position: each reward less the mean of its own group. A constant group teaches nothing, and is left out."""
     groups = defaultdict[Hashable, list[float]](list)
     for group, reward in rewards:
         groups[group].append(reward)

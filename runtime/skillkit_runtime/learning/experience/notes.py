@@ -44,7 +44,7 @@ class _States:
                 shared += self._common[node]
             elif node in self._rare:
                 shared[self._rare[node]] += 1
-        return np.divide(shared, np.maximum(self._sizes + len(state) - shared, 1), dtype=np.float32)
+        return np.asarray(shared / np.maximum(self._sizes + len(state) - shared, 1))
 
 
 class _Shelf:
