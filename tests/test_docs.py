@@ -40,7 +40,11 @@ def test_every_link_leads_to_a_page_and_heading():
 
 
 LINES = [
-    line for block in blocks(ROOT / "docs/running.md", "sh") for line in block.splitlines() if " demo" in line
+    line
+    for page in ("running", "evaluation")
+    for block in blocks(ROOT / f"docs/{page}.md", "sh")
+    for line in block.splitlines()
+    if " demo" in line
 ]
 
 

@@ -61,7 +61,9 @@ class _Shelf:
             for item in items
             for source in item.sources
         )
-        self._notes, states, kinds, trails = zip(*seen, strict=True)
+        notes, states, kinds, trails = zip(*seen, strict=True)
+        numbers = {note: number for number, note in enumerate(dict.fromkeys(notes))}
+        self._notes, self._says = list(numbers), np.array([numbers[note] for note in notes])
         self._states, self._templates, self._trails = _States(states), np.array(kinds), np.array(trails)
         self._support = np.array([count / (count + 1) / 1000 for count in seen.values()], np.float32)
 
@@ -75,10 +77,11 @@ class _Shelf:
         alike = likeness[found]
         score = alike + self._support[found] + 8 * (alike >= np.float32(EXACT))
         score += 4 * fitting[self._templates[found]] + 2 * (self._trails[found] == way)
-        notes: list[str] = []
-        while len(notes) < NOTES_A_COMPONENT and len(found) and score[top := score.argmax()]:
-            score[top] = 0
-            notes += {self._notes[found[top]]} - set(notes)
+        says, notes = self._says[found], list[str]()
+        while len(notes) < NOTES_A_COMPONENT and score.any():
+            top = says[score.argmax()]
+            notes.append(self._notes[top])
+            score[says == top] = 0
         return notes
 
 
