@@ -12,8 +12,8 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from benchmarks.made_up_apps import wider_source_adapter
 from benchmarks.miniwob_demonstrations import demonstrate
-from benchmarks.source_adapter import source_adapter
 from benchmarks.splits import JUDGED_SEEDS, REAL_SEEDS, TARGET_PAGE, WORLD_SEEDS
 from skillkit import Library
 from skillkit.errors import SkillkitError
@@ -70,7 +70,7 @@ def signal(state):
 
 
 def main(folder, *names):
-    out, model = folder / "adaptation", Speaker(name=source_adapter(folder))
+    out, model = folder / "adaptation", Speaker(name=wider_source_adapter(folder))
     suite, source = world_of(out / "world"), source_workflows(out)
     base = Arm(model=model, limits=Limits(attempts=1, steps=STEPS))
     settings = partial(Settings, suite=suite, model=model, steps=STEPS, rate=RATE, retries=1)

@@ -23,7 +23,7 @@ from skillkit_runtime.learning.rollouts import Arm, Pool, Speaker
 from skillkit_runtime.learning.workers import Workers
 from skillkit_runtime.worlds.demo.phone import DemoPhone
 
-ARMS = ["base", "context", "routed", "weights", "reversed", "shuffled"]
+ARMS = ["base", "context", "routed", "weights", "reversed", "shuffled", "routed-by-item"]
 LIMITS = Limits(attempts=1, steps=8)
 # The paper's three epochs at 1e-5 are for a model sixty times the size.
 RECIPE = Recipe(epochs=1, rate=5e-4, preference_rate=5e-5, batch=4)

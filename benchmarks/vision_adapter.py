@@ -29,25 +29,50 @@ TRAINED, JUDGED = 120, 40
 LONGEST_SCREEN = 600
 
 
+def requests(screen, picture=None):
+    labels = [element.label for element in screen.numbered]
+    if len(screen.describe()) > LONGEST_SCREEN or len(labels) < 4:
+        return
+    for number, element in enumerate(screen.numbered, 1):
+        if element.tappable and element.label and labels.count(element.label) == 1:
+            now = Situation(f'Tap "{element.label}"', screen, picture=picture)
+            yield (
+                (screen.package, element.label, number),
+                Sample("locators", now, Turn(actions=[Move(do="tap", on=number)])),
+            )
+
+
+def shuffled(found, count):
+    chosen = list(dict(found).values())
+    Random(0).shuffle(chosen)
+    return chosen[:count]
+
+
 def samples(data, *, held_out):
     """Every third app is held out."""
-    apps, found = sorted(path for path in (data / "recordings/extrep").iterdir() if path.is_dir()), {}
+    apps, found = sorted(path for path in (data / "recordings/extrep").iterdir() if path.is_dir()), []
     for app in (app for number, app in enumerate(apps) if (number % 3 == 1) == held_out):
         for folder in sorted(path.parent for path in app.glob("*/recording.json")):
-            for step in load_trace(folder).steps:
-                screen, labels = step.screen, [element.label for element in step.screen.numbered]
-                if not step.picture or len(screen.describe()) > LONGEST_SCREEN or len(labels) < 4:
-                    continue
-                picture = picture_for_model((folder / step.picture).read_bytes(), screen, frozenset())
-                for number, element in enumerate(screen.numbered, 1):
-                    if element.tappable and element.label and labels.count(element.label) == 1:
-                        now = Situation(f'Tap "{element.label}"', screen, picture=picture)
-                        found[app, element.label, number] = Sample(
-                            "locators", now, Turn(actions=[Move(do="tap", on=number)])
-                        )
-    chosen = list(found.values())
-    Random(0).shuffle(chosen)
-    return chosen[: JUDGED if held_out else TRAINED]
+            for step in (step for step in load_trace(folder).steps if step.picture):
+                picture = picture_for_model((folder / step.picture).read_bytes(), step.screen, frozenset())
+                found += requests(step.screen, picture)
+    return shuffled(found, JUDGED if held_out else None)
+
+
+def training_samples(data):
+    """Screenshots are few and slow, so most samples are other real screens that have none."""
+    held_out = {sample.situation.screen.package for sample in samples(data, held_out=True)}
+    dumps = sorted(
+        path for folder in ("dumps", "recordings/droidtask") for path in (data / folder).rglob("*.xml")
+    )
+    screens = (Screen.from_xml(path.read_bytes()) for path in dumps)
+    others = (
+        one
+        for screen in screens
+        if screen.package not in held_out and "calc" not in screen.package
+        for one in requests(screen)
+    )
+    return samples(data, held_out=False) + shuffled(others, WITHOUT_PICTURE)
 
 
 def judge(data, name):

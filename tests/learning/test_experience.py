@@ -95,7 +95,7 @@ def test_routes_by_component_by_item_and_reversed():
     assert pool.components["locators"].score == pytest.approx(11.29 * 0.41 - 5.73 * 0.1 - 1.28)
     assert (pool.components["lessons"].score, pool.components["lessons"].route) == (None, "context")
     assert pool.for_weights("routed") == pool.items[:5] and pool.for_weights("by-item") == pool.items[:4]
-    assert pool.for_weights("reversed") == pool.items[5:] and pool.for_weights("context") == []
+    assert pool.for_weights("reversed") == pool.items[5:] and pool.for_weights("weights") == pool.items
 
 
 def test_notes_are_ranked_by_state_and_two_a_component():

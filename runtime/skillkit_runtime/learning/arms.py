@@ -11,6 +11,7 @@ from skillkit.errors import UsageError
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.agent.run import Method
 from skillkit_runtime.learning.adaptation.frozen import Adapted, is_adapted
+from skillkit_runtime.learning.experience.items import Item
 from skillkit_runtime.learning.experience.records import read_pool
 from skillkit_runtime.learning.experience.routing import Experience, Routing
 from skillkit_runtime.learning.experience.weights import own_records, train_items
@@ -27,14 +28,13 @@ _WITH_SKILLS: dict[str, dict[str, Any]] = {
     "retry-only": {"method": Method(flows=False, learns=False), "edits": False},
 }
 _ROUTINGS: dict[str, Routing] = {
-    "context": "context",
     "weights": "weights",
     "routed": "routed",
     "routed-by-item": "by-item",
     "reversed": "reversed",
     "shuffled": "weights",
 }
-NAMES = ("base", "no-skills", *_WITH_SKILLS, *_ROUTINGS)
+NAMES = ("base", "no-skills", *_WITH_SKILLS, "context", *_ROUTINGS)
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,16 @@ class Arms:
             return bare.model_copy(update={"model": other})
         if self.model is None:
             raise UsageError(f"The arm {name} needs --model.")
-        if name not in _ROUTINGS:
+        if name in ("base", "no-skills"):
             return bare
-        model = self.model if name == "context" else self._trained(self.model, name)
-        return bare.model_copy(
-            update={"model": model, "notes": None if _ROUTINGS[name] == "weights" else self.pool}
+        if name == "context":
+            return bare.model_copy(update={"notes": self.pool})
+        items = self.experience.for_weights(_ROUTINGS[name])
+        left = _ROUTINGS[name] != "weights" and (
+            len(items) < len(self.experience.items) or not self.all_traces
         )
+        model = self._trained(self.model, name, items)
+        return bare.model_copy(update={"model": model, "notes": self.pool if left else None})
 
     @cached_property
     def experience(self) -> Experience:
@@ -92,9 +96,8 @@ class Arms:
             records if self.all_traces or not self.model else own_records(records, self.model.name)
         )
 
-    def _trained(self, model: Speaker, name: str) -> Speaker:
+    def _trained(self, model: Speaker, name: str, items: Sequence[Item]) -> Speaker:
         """Arms that train on the same items share an adapter."""
-        items = self.experience.for_weights(_ROUTINGS[name])
         if not items:
             self.progress(f"{name}: nothing goes to the weights")
             return model

@@ -11,8 +11,8 @@ from skillkit_runtime.learning.experience.measures import Properties, measure, s
 from skillkit_runtime.learning.experience.records import Record
 from skillkit_runtime.learning.experience.rule import Rule
 
-Routing = Literal["context", "weights", "routed", "by-item", "reversed"]
-"""All to one destination, by the rule for each component or each item, or against the rule."""
+Routing = Literal["weights", "routed", "by-item", "reversed"]
+"""All to the weights, by the rule for each component or each item, or against the rule."""
 
 
 class Summary(BaseModel):
@@ -49,8 +49,8 @@ class Experience:
         return [item for item in self.items if self._trained(item, routing)]
 
     def _trained(self, item: Item, routing: Routing) -> bool:
-        if routing in ("context", "weights"):
-            return routing == "weights"
+        if routing == "weights":
+            return True
         whole, own = self.components[item.component], self.properties[item]
         if routing != "by-item":
             return (whole.route == "weights") == (routing == "routed")
