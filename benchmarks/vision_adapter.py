@@ -14,6 +14,7 @@ from random import Random
 
 from pydantic import BaseModel
 
+from skillkit import Screen
 from skillkit_runtime.agent.moves import Move
 from skillkit_runtime.agent.prompting import picture_for_model
 from skillkit_runtime.agent.turns import SHORT, Situation, Turn
@@ -24,8 +25,8 @@ from skillkit_runtime.models.loading import load_model
 from skillkit_runtime.traces.store import load_trace
 
 BACKBONE = "local:HuggingFaceTB/SmolVLM-256M-Instruct"
-RECIPE = Recipe(epochs=1, rate=1e-3, batch=3, dialect="short")
-TRAINED, JUDGED = 120, 40
+RECIPE = Recipe(epochs=1, rate=1e-3, batch=4, dialect="short")
+WITHOUT_PICTURE, JUDGED = 800, 40
 LONGEST_SCREEN = 600
 
 
@@ -101,7 +102,7 @@ def main(data, folder):
 
         card = train(
             BACKBONE,
-            samples(data, held_out=False),
+            training_samples(data),
             folder / "vision",
             RECIPE,
             lambda line: print(line, flush=True),
