@@ -4,14 +4,18 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from skillkit.errors import UsageError
 from skillkit.library.change import Recorded, one_line
 from skillkit.library.git import AGENT
+from skillkit.library.history import commits
 from skillkit.library.layout import WORKFLOWS
 from skillkit.library.library import Library
 from skillkit.library.repository import Repository
+from skillkit.library.review import Review
 from skillkit.library.settings import is_reviewed
+from skillkit.skill import changes
 from skillkit.skill.checks import Problem, malformed, private_data
 from skillkit.skill.formats import SkillFileError, line_of, parse, render
 from skillkit.skill.metadata import is_id
@@ -111,12 +115,17 @@ def check_workflows(library: Library) -> Iterator[Problem]:
         sound[name] = category
 
 
-def _at(library: Library, repository: Repository, commit: str | None) -> Categories:
+def _texts_at(library: Library, repository: Repository, commit: str | None) -> dict[str, str]:
     folder = repository.path(library.root / WORKFLOWS)
     tree = repository.git.tree(commit, folder) if commit else {}
     named = {path: re.fullmatch(rf"{re.escape(folder)}/([^/.][^/]*)\.yaml", path) for path in tree}
     files = repository.git.contents({found[1]: tree[path] for path, found in named.items() if found})
-    return {name: parse(Category, _file(name), file_text(_file(name), data)) for name, data in files.items()}
+    return {_file(name): file_text(_file(name), data) for name, data in files.items()}
+
+
+def _at(library: Library, repository: Repository, commit: str | None) -> Categories:
+    texts = _texts_at(library, repository, commit)
+    return {PurePosixPath(file).stem: parse(Category, file, text) for file, text in texts.items()}
 
 
 def waiting_tip(library: Library, repository: Repository) -> str | None:
@@ -127,6 +136,19 @@ def waiting_tip(library: Library, repository: Repository) -> str | None:
     merged = git.ask("merge-base", "--is-ancestor", tip, head) is not None
     same = git.ask("diff-tree", "--quiet", "-r", tip, head, "--", repository.path(library.root / WORKFLOWS))
     return None if merged or same is not None else tip
+
+
+def waiting_changes(library: Library) -> Review | None:
+    """What waits on BRANCH. It is merged with git, so its id names no skill."""
+    repository = Repository.find(library.root)
+    if not (repository and (tip := waiting_tip(library, repository))):
+        return None
+    head = repository.head()
+    fork = head and repository.git.ask("merge-base", head, tip)
+    before, after = (_texts_at(library, repository, commit) for commit in (fork, tip))
+    edited = commits(repository, [], tip, *([f"^{head}"] if head else []), waits=True)[::-1]
+    summary = [f"{'Edited' if file in before else 'Added'} {file}" for file in changes.edits(before, after)]
+    return Review(WORKFLOWS, BRANCH, False, edited, summary, changes.diff(before, after), {})
 
 
 def record_categories(library: Library, edit: Callable[[Categories], Categories], subject: str) -> Recorded:

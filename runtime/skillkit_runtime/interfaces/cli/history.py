@@ -1,5 +1,6 @@
 """Commands for a skill's past, and for the edits that wait."""
 
+import shlex
 from dataclasses import asdict
 from typing import Annotated, Literal
 
@@ -90,6 +91,7 @@ def review(
     """List the agent's edits that wait, or accept or drop a skill's."""
     from skillkit import Library
     from skillkit.library.review import accept, drop, reviews
+    from skillkit.library.workflows import waiting_changes
 
     opened = Library.locate(library)
     if action != "list":
@@ -103,14 +105,19 @@ def review(
         )
         report({"id": skill, "commit": commit}, f"{text} {commit[:7]}.", as_json=as_json)
         return
-    found = [edits for edits in reviews(opened) if skill in (None, edits.id)]
+    workflows = waiting_changes(opened)
+    found = [edits for edits in (*reviews(opened), workflows) if edits and skill in (None, edits.id)]
     report([asdict(edits) for edits in found], "" if found else "No edits wait.", as_json=as_json)
     for edits in [] if as_json else found:
         say(f"{edits.id}, on {edits.branch}{', in use here meanwhile' * edits.in_use}\n\n{edits}")
         say_diff(edits.diff)
         if edits.conflicts:
             say(f"\nIt collides with a later change to {', '.join(edits.conflicts)}.")
-        say(f"\nNext: skillkit review accept|drop {edits.id}, or skillkit propose {edits.id}\n")
+        if edits is workflows:
+            git = f"git -C {shlex.quote(str(opened.root))}"
+            say(f"\nNext: {git} merge {edits.branch}, or {git} branch -D {edits.branch}\n")
+        else:
+            say(f"\nNext: skillkit review accept|drop {edits.id}, or skillkit propose {edits.id}\n")
 
 
 @commands.command()
