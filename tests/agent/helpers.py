@@ -11,7 +11,9 @@ from skillkit_runtime.worlds.demo.solutions import demonstrate
 
 
 def run(device, library, instruction, model=None, *, args=None, yes=True, starters=False, **setup):
-    return run_task(Setup(device, library, model, yes=yes, starters=starters, **setup), instruction, args)
+    result = run_task(Setup(device, library, model, yes=yes, starters=starters, **setup), instruction, args)
+    result.acknowledge()
+    return result
 
 
 def demonstrations(task, count=2):

@@ -4,10 +4,13 @@ import pytest
 
 from skillkit.errors import UsageError
 from skillkit.ui.action import Action
+from skillkit_runtime import Agent
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.agent.safety import journal, secrets
-from skillkit_runtime.agent.safety.barred import set_barred
+from skillkit_runtime.agent.safety.barred import barred_apps, set_barred
 from skillkit_runtime.agent.safety.risk import risk_of
+from skillkit_runtime.interfaces.cli.safety import bar
+from skillkit_runtime.interfaces.connect import Connection
 from skillkit_runtime.traces.store import load_trace
 from tests.agent.helpers import everything_in_git, run, taught
 from tests.demo.user import User
@@ -258,3 +261,42 @@ def test_a_task_that_holds_a_secret_is_refused_and_a_number_like_it_is_not(demo,
         run(demo, skills, "Log in", Turns(), args={"code": "2580"})
     run(demo, skills, 'Add a contact named "Al" with the number 555258012', starters=True)
     assert demo.changes() == ["Added to contacts: Al, 555258012"]
+
+
+def test_an_effect_stays_blocked_until_its_success_has_been_reported(demo, skills):
+    def closed_pipe(result):
+        assert result.status == "succeeded"
+        raise BrokenPipeError
+
+    taught(skills, "interview-email")
+    agent = Agent(library=skills.root)
+    agent.connection = Connection(demo)
+    with pytest.raises(BrokenPipeError):
+        agent.run(KEVIN, yes=True, report=closed_pipe)
+    assert (agent.run(KEVIN, yes=True).status, len(demo.state.sent)) == ("stopped", 1)
+
+    journal.resolve(journal.unresolved()[0].id)
+    assert (agent.run(KEVIN, yes=True).status, journal.unresolved()) == ("succeeded", [])
+
+
+def test_a_dry_run_refuses_a_secret_before_a_model_can_see_it(monkeypatch):
+    monkeypatch.setenv("SKILLKIT_SECRET_SHOP", "tulip-4471")
+    with Agent("demo") as agent, pytest.raises(UsageError, match="secret SHOP"):
+        agent.plan("Sign in to Shop with tulip-4471")
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["https://bank.example/login", "HTTPS://ann@Bank.example?a=1", "https://bank.example\\@shop.example"],
+)
+def test_no_page_of_a_barred_site_is_opened(demo, skills, url):
+    set_barred("https://bank.example", barred=True)
+    model = Turns(launch(url))
+    run(demo, skills, "Look", model, limits=ONCE)
+    assert "The user has barred this app" in model.asked("act")[-1]
+
+
+def test_a_site_is_barred_by_any_of_its_addresses():
+    for url in ("https://Bank.example?from=mail", "file:///home/ann/bank.html", "file://bank.html"):
+        bar(url)
+    assert barred_apps() == {"https://bank.example", "file://bank.html"}

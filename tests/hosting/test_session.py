@@ -37,6 +37,8 @@ def phone(monkeypatch):
 
 
 class Host:
+    listens = True
+
     def __init__(self, user=None, **options):
         self.desk = desk.Desk(desk.Options(starters=False, **options), desk.Relay(self._ask))
         self._user = user or Nobody()
@@ -45,7 +47,11 @@ class Host:
         return options[self._user.choose(question, options)] if options else self._user.ask(question)
 
     def call(self, command, **arguments):
-        reply = self.desk.answer(methodcaller(command, **arguments))
+        replies = []
+        self.desk.answer(
+            methodcaller(command, **arguments), lambda reply: replies.append(reply) or self.listens
+        )
+        [reply] = replies
         if "screen" in reply.data:
             self.view = reply.data
         return reply
@@ -229,3 +235,11 @@ def test_one_task_at_a_time(phone):
     assert host.run(EMAIL).exit_code == 2 and phone.held
     assert host.finish(failure="No way on.").data["status"] == "failed"
     assert host.call("screen", picture=False).exit_code == 2 and not phone.held
+
+
+def test_a_success_that_reached_no_host_stays_blocked(phone):
+    host = Host(yes=True).start(EMAIL, [*WRITE_EMAIL, SEND])
+    host.listens = False
+    assert host.finish("Message sent").data["status"] == "succeeded"
+    assert "skillkit resolve" in Host(yes=True).run(EMAIL).text
+    assert len(phone.state.sent) == 1

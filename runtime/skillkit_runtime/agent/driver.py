@@ -11,6 +11,7 @@ from skillkit.ui import widgets
 from skillkit.ui.action import Action
 from skillkit.ui.element import MASK, Element
 from skillkit.ui.locator import Locator
+from skillkit.ui.origin import origin
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.gestures import gesture
 from skillkit_runtime.agent.limits import Budget
@@ -144,7 +145,7 @@ class Driver:
     def _refuse_barred(self, action: Action) -> None:
         if not self.barred:
             return
-        app = self.package_of(action.app) if action.type == "launch" else self.screen.package
+        app = self.opened_by(action.app) if action.type == "launch" else self.screen.package
         if app in self.barred and not (action.type == "key" and action.key in ("back", "home")):
             raise ActionRefused("The user has barred this app.")
 
@@ -158,6 +159,10 @@ class Driver:
         if "." in app:
             return app
         return next((p for label, p in self.device.apps().items() if label.casefold() == app.casefold()), app)
+
+    def opened_by(self, app: str) -> str:
+        """The package or origin that launching this label, package or URL leads to."""
+        return origin(app) if "://" in app else self.package_of(app)
 
     def _clean(self, screen: Screen) -> Screen:
         screen = blanked(screen, self.barred)

@@ -24,7 +24,7 @@ from skillkit_runtime.traces.masking import masked
 def run_task(
     setup: Setup, instruction: str, given: Values | None = None, checker: Checker | None = None
 ) -> Result:
-    """Raises UsageError for wrong input or set-up. Every other ending is a Result."""
+    """Raises UsageError for wrong input or set-up. Every other ending is a Result, to be acknowledged."""
     run = Run(setup, instruction, given or {})
     try:
         chooser = Chooser(setup, run.trace.instruction, given or {})

@@ -18,6 +18,7 @@ from skillkit_runtime.agent.flows.context import privacy_of
 from skillkit_runtime.agent.guidance import Briefing
 from skillkit_runtime.agent.limits import Budget, Limits, MeteredModel
 from skillkit_runtime.agent.person import Nobody, Person
+from skillkit_runtime.agent.safety import journal
 from skillkit_runtime.agent.safety.guard import Guard
 from skillkit_runtime.agent.safety.secrets import Secrets
 from skillkit_runtime.devices.base import Device
@@ -25,6 +26,8 @@ from skillkit_runtime.models.base import Model
 from skillkit_runtime.traces.masking import without_passwords
 from skillkit_runtime.traces.store import TraceWriter, prune
 from skillkit_runtime.traces.trace import Status, Trace
+
+_NOT_CLEARED = "The journal could not be cleared, so `skillkit resolve` is needed"
 
 
 @dataclass(frozen=True)
@@ -80,23 +83,43 @@ class Result(BaseModel):
     """It failed because the device, the disk or the model's server did."""
     changes: list[str] = []
     """On the built-in demo phone: what it now holds that it did not."""
+    _journalled: list[str] = []
 
     @property
     def exit_code(self) -> int:
         return {"succeeded": 0, "failed": 1, "stopped": 3}[self.status]
 
+    def acknowledge(self) -> str:
+        """Call it once the user has this result. Until then a success's effects stay in the journal, since
+        whoever was not told would do the task again. Gives what went wrong, which `reason` gains too."""
+        entries, self._journalled = self._journalled, []
+        try:
+            if entries:
+                journal.resolve(*entries)
+        except (SkillkitError, OSError) as error:
+            self.reason = _with_remark(self.reason, _NOT_CLEARED, error)
+            return self.reason
+        return ""
+
+
+def _with_remark(reason: str, trouble: str, error: Exception) -> str:
+    return f"{reason} {trouble}: {str(error).rstrip('.')}.".strip()
+
+
+def check_task(instruction: str, given: Values, person: Person) -> None:
+    """Raises UsageError for a task that no model and no trace may get."""
+    if not instruction.strip():
+        raise UsageError("The instruction is empty.")
+    check_instruction(instruction)
+    for argument, value in given.items():
+        check_argument(argument, as_text(value))
+    if name := Secrets(person).named_in("\n".join([instruction, *map(as_text, given.values())])):
+        raise UsageError(f"The task holds the value of the secret {name}. Leave it out: it is typed by name.")
+
 
 class Run:
     def __init__(self, setup: Setup, instruction: str, given: Values) -> None:
-        if not instruction.strip():
-            raise UsageError("The instruction is empty.")
-        check_instruction(instruction)
-        for argument, value in given.items():
-            check_argument(argument, as_text(value))
-        if name := Secrets(setup.person).named_in("\n".join([instruction, *map(as_text, given.values())])):
-            raise UsageError(
-                f"The task holds the value of the secret {name}. Leave it out: it is typed by name."
-            )
+        check_task(instruction, given, setup.person)
         device = setup.device
         self.setup = setup
         self.trace = Trace(
@@ -125,11 +148,12 @@ class Run:
         try:
             yield
         except (SkillkitError, OSError) as error:
-            self.trace.reason = f"{self.trace.reason} {trouble}: {str(error).rstrip('.')}.".strip()
+            self.trace.reason = _with_remark(self.trace.reason, trouble, error)
 
     def finish(self, status: Status, reason: str = "") -> Result:
         trace, usage, writer = self.trace, self.budget.usage, self.driver.writer
-        if unknown := self.guard.unknown(succeeded=status == "succeeded"):
+        succeeded = status == "succeeded"  # Only a success shows what an action did.
+        if unknown := "" if succeeded else self.guard.unknown():
             status = "stopped"
         trace.status, trace.usage, trace.seconds = status, usage, self.budget.seconds
         trace.reason = " ".join(filter(None, (reason, unknown, trace.reason)))
@@ -137,13 +161,14 @@ class Run:
             writer.save()
             if self.setup.traces is None:
                 prune()
-        with self.aside("The journal could not be cleared, so `skillkit resolve` is needed"):
-            self.guard.close(succeeded=status == "succeeded")
+        if not succeeded:
+            with self.aside(_NOT_CLEARED):
+                self.guard.resolve_questions()
         trace = without_passwords(trace, writer.passwords)
-        return Result(
+        result = Result(
             status=status,
             reason=trace.reason,
-            answer=trace.episodes[-1].answer if trace.episodes and status == "succeeded" else None,
+            answer=trace.episodes[-1].answer if trace.episodes and succeeded else None,
             skill=trace.skill,
             args=trace.args,
             steps=len(trace.steps),
@@ -154,5 +179,7 @@ class Run:
             seconds=round(trace.seconds, 3),
             commits=trace.commits,
             branch=trace.branch,
-            trace=str(self.driver.writer.folder),
+            trace=str(writer.folder),
         )
+        result._journalled = self.guard.journalled if succeeded else []
+        return result

@@ -17,7 +17,7 @@ from skillkit_runtime.agent.dialects.choosing import load_speaker
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.agent.loop import choose, run_task
 from skillkit_runtime.agent.person import Nobody, Person
-from skillkit_runtime.agent.run import Result, Setup
+from skillkit_runtime.agent.run import Result, Setup, check_task
 from skillkit_runtime.agent.turns import JSON, Dialect
 from skillkit_runtime.interfaces.connect import Connection, open_device
 from skillkit_runtime.learning.briefing import briefing_for
@@ -96,14 +96,27 @@ class Agent:
 
         return Gate(self.library, self._progress, self.connection.device.name)(before, after)
 
-    def run(self, instruction: str, args: Values | None = None, *, yes: bool = False) -> Result:
-        """Do the task. `yes` allows its irreversible actions. Wrong input or set-up raises UsageError."""
+    def run(
+        self,
+        instruction: str,
+        args: Values | None = None,
+        *,
+        yes: bool = False,
+        report: Callable[[Result], object] = lambda result: None,
+    ) -> Result:
+        """Do the task. `yes` allows its irreversible actions. Wrong input or set-up raises UsageError.
+
+        What the run did stays blocked in the journal until `report` has taken the result."""
         result = run_task(self.setup(yes=yes), instruction, args)
-        demo = self.connection.demo
-        return result.model_copy(update={"changes": demo.changes()}) if demo else result
+        result.changes = self.connection.changes()
+        report(result)
+        if trouble := result.acknowledge():
+            self._progress(trouble)
+        return result
 
     def plan(self, instruction: str, args: Values | None = None) -> Plan:
         """What `run` would start with. It reads the device's list of apps, and does nothing on it."""
+        check_task(instruction, args or {}, self._person)
         chooser = Chooser(self.setup(), instruction, args or {})
         choice = choose(chooser, self._model, self._person)
         return Plan(skill=choice.skill.id, args=choice.values, steps=in_words(choice.skill))

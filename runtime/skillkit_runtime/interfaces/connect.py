@@ -24,6 +24,10 @@ class Connection:
     throwaway: bool = False
     """The device's state ends with the connection."""
 
+    def changes(self) -> list[str]:
+        """What the demo phone now holds that it did not. No other device can tell."""
+        return self.demo.changes() if self.demo else []
+
 
 @contextmanager
 def open_device(name: str | None, *, attended: bool) -> Iterator[Connection]:

@@ -229,7 +229,7 @@ class Replay:
 
     def _launch(self, step: FlowStep, app: str, mark: Mark) -> None:
         """Open the app and get to the flow's first page in it, from wherever it was left."""
-        package = "/".join(app.split("/")[:3]) if "://" in app else self.driver.package_of(app)
+        package = self.driver.opened_by(app)
         if package not in self._packages:
             raise NeedsPerson(f"Step {self.number(step)} opens {app}, which is not one of the skill's apps.")
         self.driver.do("launch", None, app, mark)

@@ -101,14 +101,18 @@ class Guard:
         """The environment was reset, so nothing has happened in it."""
         self._sent.clear()
 
-    def unknown(self, *, succeeded: bool) -> str:
-        """The words for what stays in the journal. Only a success shows what an action did."""
-        known = self._known(succeeded)
-        return " ".join(_unknown(sent.entry) for sent in self._sent if sent not in known and self._lasting)
+    def unknown(self) -> str:
+        """The words for what stays in the journal after anything but a success."""
+        effects = (sent for sent in self._sent if self._lasting and not _only_asked(sent.step))
+        return " ".join(_unknown(sent.entry) for sent in effects)
 
-    def close(self, *, succeeded: bool) -> None:
-        """The run's very last write: once the journal is cleared, a kill would leave the effect free to repeat."""
-        self._resolve(self._known(succeeded))
+    def resolve_questions(self) -> None:
+        """An action that only brought up a question has no outcome to look for."""
+        self._resolve([sent for sent in self._sent if _only_asked(sent.step)])
+
+    @property
+    def journalled(self) -> list[str]:
+        return [sent.entry.id for sent in self._sent if self._lasting]
 
     @property
     def happened(self) -> list[Step]:
@@ -135,9 +139,6 @@ class Guard:
             _control(step), None if doubted else step.irreversible
         )
         return answer
-
-    def _known(self, succeeded: bool) -> list[_Sent]:
-        return [sent for sent in self._sent if succeeded or _only_asked(sent.step)]
 
     def _resolve(self, done: list[_Sent]) -> None:
         if self._lasting and done:

@@ -9,10 +9,11 @@ from PIL import Image, ImageDraw
 
 from skillkit.errors import UsageError
 from skillkit.ui.action import Action
+from skillkit.ui.origin import origin
 from skillkit.ui.screen import Screen
 from skillkit_runtime.devices.base import ActionRefused
 from skillkit_runtime.devices.browser.chromium import Chromium, Error, summary
-from skillkit_runtime.devices.browser.screens import ACCEPT, DISMISS, dialog_screen, origin, page_screen
+from skillkit_runtime.devices.browser.screens import ACCEPT, DISMISS, dialog_screen, page_screen
 
 KEYS = {
     "enter": "Enter", "tab": "Tab", "delete": "Backspace", "escape": "Escape",

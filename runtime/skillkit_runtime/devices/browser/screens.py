@@ -2,20 +2,13 @@
 
 import json
 from typing import Any
-from urllib.parse import urlsplit
 
 from skillkit.ui.element import Bounds, Element
+from skillkit.ui.origin import origin
 from skillkit.ui.screen import Screen
 
 ACCEPT, DISMISS = "dialog-accept", "dialog-dismiss"
 _ROW = 40
-
-
-def origin(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme == "file":  # As in a browser, each file is an origin of its own.
-        return f"file://{parts.path.rpartition('/')[2]}"
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
 
 
 def page_screen(report: str) -> Screen:

@@ -94,9 +94,12 @@ def run(
             plan = agent.plan(text, given)
             values = (f"  {name} = {value}" for name, value in plan.args.items())
             return report(plan.model_dump(), "\n".join([plan.skill, *values, *plan.steps]), as_json=as_json)
-        result = agent.run(text, given, yes=yes)
-        # Before the phone is closed: killed meanwhile, a run that succeeded would look as if it had not.
-        report(result.model_dump(), result_in_words(result), as_json=as_json)
+        result = agent.run(
+            text,
+            given,
+            yes=yes,
+            report=lambda ended: report(ended.model_dump(), result_in_words(ended), as_json=as_json),
+        )
     raise typer.Exit(result.exit_code)
 
 

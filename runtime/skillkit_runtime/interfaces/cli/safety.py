@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from skillkit.errors import UsageError
+from skillkit.ui.origin import origin
 from skillkit_runtime.interfaces.cli.options import AsJson
 from skillkit_runtime.interfaces.cli.output import report
 
@@ -52,7 +53,7 @@ def bar(
 def _app(name: str) -> str:
     """A label such as Bank would silently match nothing."""
     if "://" in name:
-        return "/".join(name.split("/")[:3])
+        return origin(name)
     if "." not in name or " " in name:
         raise UsageError(
             f"{name} is no package or origin. Give one like com.example.bank or https://example.com."

@@ -67,12 +67,12 @@ def assign(
     """Put an app in a category, so that the category's workflows guide runs in it."""
     from skillkit import Library, slots
     from skillkit.library.workflows import category_name, record_categories, with_app
-    from skillkit_runtime.devices.browser.screens import origin
+    from skillkit.ui.origin import origin
 
     category = category_name(category)
     if not re.fullmatch(r"\w+(\.\w+)+|(https?|file)://[^\s\[\]]+|https?://\[[\d:a-f]+\]\S*", app):
         raise UsageError(f"{app!r} is neither a package, such as com.example.mail, nor a URL.")
-    if "://" in app and not re.fullmatch("file://[^/]+", app):
+    if "://" in app:
         app = origin(app)
     recorded = record_categories(
         Library.locate(library),

@@ -59,8 +59,10 @@ class _Server:
     def _answer(self, request: Message) -> None:
         with closing(self._channel):
             if request:
-                reply = self._desk.answer(methodcaller(request["command"], **request["arguments"]))
-                self._channel.send(reply.model_dump(mode="json"))
+                self._desk.answer(
+                    methodcaller(request["command"], **request["arguments"]),
+                    lambda reply: self._channel.send(reply.model_dump(mode="json")),
+                )
 
     def _ask(self, question: str, options: Sequence[str]) -> str:
         self._channel.send({"question": question, "options": options})

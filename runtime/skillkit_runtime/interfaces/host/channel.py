@@ -27,10 +27,12 @@ class Channel:
     def __init__(self, connection: socket.socket) -> None:
         self._connection, self._lines = connection, connection.makefile("rb")
 
-    def send(self, message: Message) -> None:
-        """A peer that has gone shows at the next `receive`."""
+    def send(self, message: Message) -> bool:
+        """False if the peer has gone, which also shows at the next `receive`."""
         with suppress(OSError):
             self._connection.sendall(json.dumps(message).encode() + b"\n")
+            return True
+        return False
 
     def receive(self) -> Message:
         """Empty if the peer has gone, or is silent for too long."""

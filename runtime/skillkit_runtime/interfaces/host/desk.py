@@ -100,13 +100,20 @@ class Desk:
         self._held = ExitStack()
         self._connection: Connection | None = None
         self._session: HostSession | None = None
+        self._result: Result | None = None
         self._last_end = ""
 
     @property
     def busy(self) -> bool:
         return self._session is not None
 
-    def answer(self, request: Callable[["Desk"], Reply]) -> Reply:
+    def answer(self, request: Callable[["Desk"], Reply], deliver: Callable[[Reply], bool]) -> None:
+        """`deliver` gives whether the host was still there to take the reply."""
+        self._result = None
+        if deliver(self._reply_to(request)) and self._result:
+            self._result.acknowledge()
+
+    def _reply_to(self, request: Callable[["Desk"], Reply]) -> Reply:
         """A refusal leaves the session open. Any other error ends it."""
         try:
             return request(self)
@@ -196,6 +203,5 @@ class Desk:
         return Reply(data=data | view.model_dump(), text=text, exit_code=exit_code)
 
     def _ended(self, result: Result) -> Reply:
-        if self._connection and self._connection.demo:
-            result.changes = self._connection.demo.changes()
+        self._result, result.changes = result, self._connection.changes() if self._connection else []
         return Reply(data=result.model_dump(), text=result_in_words(result), exit_code=result.exit_code)

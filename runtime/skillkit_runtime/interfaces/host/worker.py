@@ -32,6 +32,11 @@ class Job:
     answers: SimpleQueue[str | None] = field(default_factory=SimpleQueue)
     cancelled: bool = False
 
+    def deliver(self, reply: Reply) -> bool:
+        awaited = not self.cancelled
+        self.events.put(reply)
+        return awaited
+
     def cancel(self) -> None:
         self.cancelled = True
         self.answers.put(None)
@@ -78,8 +83,10 @@ class Worker:
     def _do(self, job: Job) -> None:
         self._relay.attended = job.can_ask
         try:
-            cancelled = Reply.of(NeedsPerson("The request was cancelled."))
-            job.events.put(cancelled if job.cancelled else self._desk.answer(job.request))
+            if job.cancelled:
+                job.deliver(Reply.of(NeedsPerson("The request was cancelled.")))
+            else:
+                self._desk.answer(job.request, job.deliver)
         except Exception as error:  # The thread must live on, or every later request would hang.
             job.events.put(error)
             self._desk.close("skillkit failed.")

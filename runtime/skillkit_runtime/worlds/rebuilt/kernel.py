@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from skillkit.ui.action import Action
 from skillkit.ui.element import Element
+from skillkit.ui.origin import origin
 from skillkit.ui.screen import Screen
 from skillkit.ui.traits import id_text
 from skillkit_runtime.agent.flows.lines import is_search
@@ -208,7 +209,7 @@ class Kernel:
 
     def _open(self, name: str, *, fresh: bool) -> None:
         state = self._state
-        wanted = "/".join(name.split("/")[:3]) if "://" in name else name
+        wanted = origin(name) if "://" in name else name
         named = (
             app
             for label, app in self.apps().items()
