@@ -41,6 +41,11 @@ def as_text(value: Value) -> str:
     return ", ".join(value) if isinstance(value, list) else str(value)
 
 
+def texts_of(value: Value) -> list[str]:
+    """A list's items, or the one value."""
+    return value if isinstance(value, list) else [as_text(value)]
+
+
 def single(values: Values) -> dict[str, Value]:
     """Without the lists, which a screen shows only item by item."""
     return {name: value for name, value in values.items() if not isinstance(value, list)}

@@ -104,9 +104,7 @@ def _converted(folder: Path, top: Path) -> tuple[Skill, list[str]]:
         try:
             skill, used = _from_evoskill(folder, names) if _EVOSKILL in names else _from_agent_skill(folder)
         except SkillFileError as error:
-            raise SkillFileError(
-                str(folder.relative_to(top) / error.file), error.problem, error.line
-            ) from error
+            raise error.inside(folder.relative_to(top)) from error
     return skill, [name for name in names if name not in used]
 
 

@@ -98,7 +98,8 @@ def _before_last_change(repository: Repository, skill_id: str, tip: str | None) 
 
 def diff(library: Library, skill_id: str, old: str | None, new: str | None) -> Difference:
     """From `old` to `new`, which defaults to the version in use. With neither, the latest change."""
-    repository, _ = library.repository(), library.roots
+    repository = library.repository()
+    library.settle()
     after = (
         repository.skill_at(_resolved(repository, new), checked_id(skill_id))
         if new

@@ -66,12 +66,16 @@ class Library:
     @property
     def roots(self) -> list[Path]:
         """The folders to search; a skill in a later one overrides its namesake in an earlier one."""
+        self.settle()
+        return [self.root, self.pending.folder]
+
+    def settle(self) -> None:
+        """Make the files fit to read."""
         top = gitdir.work_tree(self.root)
         if top and (gitdir.git_folder(top) / gitdir.JOURNAL).exists():
             with Repository(self.root, top).locked():
                 pass  # Waits for a commit that is under way, or finishes one whose writer was killed.
         self.drop_lapsed()
-        return [self.root, self.pending.folder]
 
     def drop_lapsed(self) -> None:
         self.pending.drop_lapsed(gitdir.work_tree(self.root), self.files)
@@ -108,7 +112,7 @@ class Library:
         return files_in(self._folder_in_use(skill_id))
 
     def has(self, skill_id: str) -> bool:
-        _ = self.roots
+        self.settle()
         return is_id(skill_id) and os.path.lexists(self._folder_in_use(skill_id) / METADATA)
 
     def require(self, skill_id: str) -> None:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from skillkit.library.git import Git
 from skillkit.skill.changes import Files, content_hash
-from skillkit.skill.flow import Flow, Locators, problems
+from skillkit.skill.flow import Flow, Locators
 from skillkit.skill.formats import SkillFileError, parse, render
 from skillkit.skill.metadata import Metadata
 from skillkit.skill.skill import BACKUP, FAILURES, FLOW, LOCATORS, METADATA, RECOVER, Skill
@@ -85,7 +85,7 @@ def _faults(files: Files) -> set[str]:
         skill = Skill(files).validated()
     except SkillFileError as error:
         return {error.problem}
-    return set(problems(skill.flow, skill.locators, list(skill.metadata.properties)) if skill.flow else ())
+    return set(skill.flow_problems())
 
 
 def merge(base: Files, ours: Files, theirs: Files, prefer: Side | None = None) -> Merged:

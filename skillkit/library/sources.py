@@ -130,5 +130,5 @@ def read_skill(folder: Path, top: Path, *, known: str | None = None) -> Skill:
         if folder != top and skill.id != folder.name:
             raise SkillFileError(METADATA, f"the id {skill.id} is not the folder's name")
     except SkillFileError as error:
-        raise SkillFileError(str(folder.relative_to(top) / error.file), error.problem, error.line) from error
+        raise error.inside(folder.relative_to(top)) from error
     return skill

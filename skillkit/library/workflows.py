@@ -104,7 +104,7 @@ def check_workflows(library: Library) -> Iterator[Problem]:
         try:
             category, text = _read(library, name), read_file(library.root, _file(name))
         except SkillFileError as error:
-            yield malformed(SkillFileError(file, error.problem, error.line))
+            yield malformed(error.inside(library.root))
             continue
         yield from _problems(file, text, category)
         for app in category.apps:

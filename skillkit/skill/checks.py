@@ -10,7 +10,6 @@ from typing import Literal
 from skillkit import slots
 from skillkit.errors import UsageError
 from skillkit.skill.arguments import bind, schema_fault
-from skillkit.skill.flow import problems
 from skillkit.skill.formats import SkillFileError, line_of
 from skillkit.skill.metadata import Metadata
 from skillkit.skill.sensitive import find_sensitive
@@ -88,7 +87,7 @@ def _arguments(skill: Skill) -> Iterator[Problem]:
 
 
 def _flow(skill: Skill) -> Iterator[Problem]:
-    for what in problems(skill.flow, skill.locators, list(skill.metadata.properties)) if skill.flow else ():
+    for what in skill.flow_problems():
         if what.startswith("no locator"):
             subject, mend = (
                 what.removeprefix("no locator is named "),

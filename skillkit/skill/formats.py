@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -19,6 +20,9 @@ class SkillFileError(UsageError):
         """`more` are the file's further faults."""
         super().__init__(f"{file}:{line}: {problem}")
         self.file, self.problem, self.line, self.more = file, problem, line, more
+
+    def inside(self, folder: Path) -> "SkillFileError":
+        return SkillFileError(str(folder / self.file), self.problem, self.line)
 
 
 def line_of(text: str, path: tuple[int | str, ...]) -> int:

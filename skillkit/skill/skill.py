@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skillkit import limits
-from skillkit.skill.flow import Flow, Locators, flattened
+from skillkit.skill.flow import Flow, FlowStep, Locators, flattened, problems
 from skillkit.skill.formats import SkillFileError, parse, render
 from skillkit.skill.metadata import Metadata
 from skillkit.storage import decode
@@ -77,7 +77,7 @@ class Skill:
         try:
             return cls(files_in(folder)).validated()
         except SkillFileError as error:
-            raise SkillFileError(str(folder / error.file), error.problem, error.line) from error
+            raise error.inside(folder) from error
 
     @classmethod
     def new(cls, metadata: Metadata, plan: str) -> Skill:
@@ -119,6 +119,14 @@ class Skill:
         return (
             parse(Locators, LOCATORS, self.files[LOCATORS]) if LOCATORS in self.files else Locators(format=1)
         )
+
+    @property
+    def steps(self) -> list[FlowStep]:
+        """Of its flow, those inside a repeat included."""
+        return list(flattened(self.flow.steps)) if self.flow else []
+
+    def flow_problems(self) -> list[str]:
+        return problems(self.flow, self.locators, list(self.metadata.properties)) if self.flow else []
 
     @property
     def failures(self) -> list[str]:

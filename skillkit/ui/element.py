@@ -148,6 +148,11 @@ class Element:
         return tuple(dict.fromkeys(text for part in self.parts for text in part.own_texts))
 
     @property
+    def all_texts(self) -> list[str]:
+        """Of this element and all below it, other controls included."""
+        return [text for part in self.walk() for text in part.own_texts]
+
+    @property
     def label(self) -> str:
         return self.texts[0] if self.texts else ""
 

@@ -7,10 +7,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from skillkit.ui.description import describe, listed
 from skillkit.ui.element import Bounds, Element
 from skillkit.ui.rows import Rows
+
+if TYPE_CHECKING:
+    from skillkit.ui.action import Action
 
 SYSTEM_UI = "com.android.systemui"
 _BAND = 256  # Pixels.
@@ -145,6 +149,10 @@ class Screen:
         return _digest((self.package, sorted(self.frame)))
 
     @property
+    def focused_field(self) -> Element | None:
+        return next((e for e in self.elements if e.focused and e.role == "field"), None)
+
+    @property
     def is_launcher(self) -> bool:
         return "launcher" in self.package or self.package.endswith(".home")
 
@@ -197,6 +205,11 @@ class Screen:
         """The innermost area that a drag from there would scroll."""
         areas = [e for e in self.elements if e.scrollable and e.bounds.holds(x, y)]
         return areas[-1] if areas else None
+
+    def target_of(self, action: Action) -> Element | None:
+        """What the action would touch, or scroll."""
+        find = self.scroller_at if action.type == "scroll" else self.at
+        return find(*action.point) if action.point else None
 
     @property
     def bounds(self) -> Bounds:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from skillkit.errors import NeedsPerson, SkillkitError
-from skillkit.skill.flow import flattened, problems
 from skillkit.skill.skill import Skill
 from skillkit.skill.tools import SkillTools
 from skillkit_runtime.agent.choosing import NO_MODEL, Choice
@@ -32,13 +31,13 @@ def obstacle(skill: Skill) -> str:
     """Why the skill cannot be replayed, or nothing."""
     if skill.flow is None:
         return f"{skill.id} has no flow yet."
-    found = problems(skill.flow, skill.locators, list(skill.metadata.properties))
+    found = skill.flow_problems()
     return f"The flow of {skill.id} cannot replay: {found[0]}." if found else ""
 
 
 def why_no_replay(skill: Skill) -> str:
     """Why the skill cannot run without a model, or nothing."""
-    steps = enumerate(flattened(skill.flow.steps if skill.flow else []), 1)
+    steps = enumerate(skill.steps, 1)
     return obstacle(skill) or next((f"Step {n} needs a model." for n, s in steps if s.do == "model"), "")
 
 
@@ -138,8 +137,7 @@ class Attempts:
             return self._by_person("It gave no verdict on its work.")
         if not self.critique.succeeded:
             return self.critique.cause or "The critic says that the task is not done."
-        effects = [position for position, step in enumerate(run.trace.steps) if step.irreversible]
-        gap = unproven(self.critique, observed, effects[-1] if effects else None)
+        gap = unproven(self.critique, observed, run.trace.last_effect)
         if gap and is_opaque(run.driver.screen):
             return self._by_person("This screen has no text that could prove it.")
         return gap

@@ -12,12 +12,15 @@ from skillkit import slots
 from skillkit.errors import NeedsPerson, UsageError
 from skillkit.library.retrieval.index import Index
 from skillkit.skill.arguments import bind, missing
+from skillkit.skill.flow import slots_used
 from skillkit.skill.metadata import Metadata
 from skillkit.skill.skill import PLAN, Skill
 from skillkit.skill.tools import SkillTools
 from skillkit.slots import Value, Values
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.flows.signature import with_arguments
+from skillkit_runtime.agent.naming import slug
+from skillkit_runtime.agent.person import Person, insist
 from skillkit_runtime.agent.prompting import render
 from skillkit_runtime.agent.reviser import Documents
 from skillkit_runtime.agent.run import Setup
@@ -62,10 +65,6 @@ class Draft(Documents):
     apps: list[str] = []
     keywords: list[str] = []
     arguments: list[Argument] = []
-
-
-def slug(text: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", text.lower())[:6])[:56].strip("-") or "task"
 
 
 class Chooser:
@@ -229,3 +228,32 @@ class Chooser:
         if absent := missing(skill.metadata, values):
             raise NeedsPerson(f"{skill.id} needs a value for {absent[0]}.")
         return values
+
+
+def _checked_on_screen(skill: Skill) -> set[str]:
+    """The arguments that must equal an item or a setting on the screen before anything irreversible happens."""
+    names = set[str]()
+    for step in skill.steps:
+        if step.do == "repeat" and any(inner.irreversible for inner in step.steps):
+            break
+        typed = step.do in ("type", "push", "pull", "model", "launch")
+        names |= slots_used(
+            step.model_copy(update={"value": None, "file": None, "path": None}) if typed else step,
+            skill.locators,
+        )
+        if step.irreversible:
+            break
+    return names
+
+
+def choose(chooser: Chooser, model: Model | None, person: Person) -> Choice:
+    choice = chooser.matched()
+    doubtful = (
+        [name for name in choice.unusual if name not in _checked_on_screen(choice.skill)] if choice else []
+    )
+    if choice is None or (doubtful and model):
+        return chooser.by_model(model)
+    for name in doubtful:
+        value = slots.as_text(choice.values[name])
+        insist(person, f'Is all of "{value}" the {name} for {choice.skill.id}? (Quotes around it say so.)')
+    return choice

@@ -155,6 +155,9 @@ class Driver:
         if (now.screen.page, str(now), at_stake(now)) != (step.screen.page, str(step), at_stake(step)):
             raise ActionRefused("The screen changed while the question was open, so nothing was sent.")
 
+    def allowed_apps(self) -> list[str]:
+        return [label for label, package in self.device.apps().items() if package not in self.barred]
+
     def package_of(self, app: str) -> str:
         if "." in app:
             return app

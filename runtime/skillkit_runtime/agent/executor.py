@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
 from typing import Literal
 
 from skillkit.skill.tools import SkillTools
@@ -13,7 +12,8 @@ from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.circling import goes_in_circles
 from skillkit_runtime.agent.driver import Driver
 from skillkit_runtime.agent.guidance import Briefing
-from skillkit_runtime.agent.moves import SKILL_TOOLS, Hands, Move
+from skillkit_runtime.agent.hands import Hands
+from skillkit_runtime.agent.moves import SKILL_TOOLS, Move
 from skillkit_runtime.agent.sight import is_opaque
 from skillkit_runtime.agent.turns import Situation, Turn
 from skillkit_runtime.devices.base import ActionRefused
@@ -40,8 +40,7 @@ class Executor:
     ) -> None:
         self._driver, self._model, self._values, self._briefing = driver, model, values, briefing
         self.hands = Hands(driver, tools, values, "model")
-        allowed = (label for label, package in driver.device.apps().items() if package not in driver.barred)
-        driver.writer.trace.apps = list(islice(allowed, _LISTED_APPS))
+        driver.writer.trace.apps = driver.allowed_apps()[:_LISTED_APPS]
         self._history: list[str] = []
         self._told = self._began = 0
         self._turns = 0

@@ -17,7 +17,8 @@ from skillkit_runtime.agent.choosing import Chooser
 from skillkit_runtime.agent.critic import Critique, Observed, unproven
 from skillkit_runtime.agent.flows.acts import asks_question, wants_answer
 from skillkit_runtime.agent.flows.compiler import Demonstration, compile_flow
-from skillkit_runtime.agent.moves import Hands, Move
+from skillkit_runtime.agent.hands import Hands
+from skillkit_runtime.agent.moves import Move
 from skillkit_runtime.agent.person import agrees
 from skillkit_runtime.agent.run import Result, Run, Setup
 from skillkit_runtime.agent.teaching import keep_shown, named_skill
@@ -56,8 +57,7 @@ class HostSession:
 
     @property
     def apps(self) -> list[str]:
-        driver = self._run.driver
-        return [label for label, package in driver.device.apps().items() if package not in driver.barred]
+        return self._run.driver.allowed_apps()
 
     @property
     def plan(self) -> list[str]:
@@ -97,12 +97,11 @@ class HostSession:
         trace, episode = run.trace, run.driver.episode
         run.driver.look()
         episode.answer = answer if answer and wants_answer(trace.instruction, episode) else None
-        effects = [position for position, step in enumerate(episode.steps) if step.irreversible]
         observed = Observed.of(trace.instruction, trace.args, trace.episodes)
         if not asks_question(trace.instruction):
             # With an answer, text that was there from the start would count as evidence.
             observed = replace(observed, answer=None)
-        if gap := unproven(Critique(succeeded=True, evidence=evidence), observed, max(effects, default=None)):
+        if gap := unproven(Critique(succeeded=True, evidence=evidence), observed, trace.last_effect):
             raise Unproven(
                 f"{gap} Quote text that appeared because the task was done, "
                 "or finish with a failure. The session is still open."

@@ -7,8 +7,7 @@ from skillkit.library.library import Change, Library
 from skillkit.skill.flow import Flow, flattened
 from skillkit.skill.privacy import OMITTED, Privacy
 from skillkit.skill.skill import Skill
-from skillkit_runtime.agent.choosing import slug
-from skillkit_runtime.agent.flows.inference import unused_name
+from skillkit_runtime.agent.naming import slug, unused_name
 from skillkit_runtime.traces.trace import Trace
 
 Gate = Callable[[Skill, Skill], str]

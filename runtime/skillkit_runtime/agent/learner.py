@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from skillkit.errors import SkillkitError
+from skillkit.skill.changes import edits
 from skillkit.skill.skill import Skill
 from skillkit.skill.tools import SkillTools
 from skillkit_runtime.agent.choosing import Choice
@@ -19,10 +20,6 @@ from skillkit_runtime.models.base import Model, NoOpinion
 
 _AMENDED = "The model corrected the notes while it acted."
 _SHOWN = "A run succeeded, and this is what it showed."
-
-
-def _edits(before: Skill, after: Skill) -> dict[str, str]:
-    return {name: text for name, text in after.files.items() if text != before.files.get(name)}
 
 
 class Learner:
@@ -60,7 +57,7 @@ class Learner:
             return
         self._keep_draft()
         # Notes written on the way may be a screen's dictation, and the success does not depend on them.
-        untried = _edits(self._tried, self.tools.skill) if keeper.guarded else {}
+        untried = edits(self._tried.files, self.tools.skill.files) if keeper.guarded else {}
         skill = (self._tried if untried else self.tools.skill).with_metadata(status="verified")
         by_flow = replayed and len(trace.episodes) == 1
         if helper and by_flow:
@@ -101,10 +98,8 @@ class Learner:
         """A new skill as it was drafted, and then the edits made during the attempt, each as a commit."""
         keeper, tools, drafted = self.keeper, self.tools, self._choice.skill
         if keeper.stored is None:
-            edits = _edits(drafted, tools.skill)
-            tools.skill = keeper.keep(drafted, "Draft", "No skill fitted the task.", proven=False).with_files(
-                edits
-            )
+            kept = keeper.keep(drafted, "Draft", "No skill fitted the task.", proven=False)
+            tools.skill = kept.with_files(edits(drafted.files, tools.skill.files))
         if not keeper.guarded:
             tools.skill = keeper.keep(tools.skill, "Amend", _AMENDED, proven=False)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillkit.errors import SkillkitError
-from skillkit_runtime.models.base import Choices, Message, Model, ModelError, Reply, Usage
+from skillkit_runtime.models.base import Choices, Message, Model, ModelError, Reply, Usage, Wrapper
 
 
 class LimitReached(SkillkitError):
@@ -37,14 +37,10 @@ class Budget:
             raise LimitReached(f"The run reached its limit of {self.limits.seconds:g} seconds.")
 
 
-class MeteredModel:
+class MeteredModel(Wrapper):
     def __init__(self, model: Model, budget: Budget) -> None:
-        self._model, self._budget = model, budget
-        self.name = model.name
-
-    @property
-    def vision(self) -> bool:
-        return self._model.vision
+        super().__init__(model)
+        self._budget = budget
 
     def ask(
         self, messages: Sequence[Message], reply: type[Reply], choices: Choices | None = None

@@ -2,22 +2,19 @@
 
 from contextlib import suppress
 
-from skillkit import slots
 from skillkit.errors import NeedsPerson, SkillkitError, UsageError
 from skillkit.skill.changes import in_words
-from skillkit.skill.flow import flattened, slots_used
-from skillkit.skill.skill import Skill
 from skillkit.slots import Values
 from skillkit_runtime.agent.attempt import Attempts, Checker, obstacle
-from skillkit_runtime.agent.choosing import Choice, Chooser
+from skillkit_runtime.agent.choosing import Choice, Chooser, choose
 from skillkit_runtime.agent.critic import Critique, criticise
 from skillkit_runtime.agent.flows.repair import Misread
 from skillkit_runtime.agent.learner import Learner
-from skillkit_runtime.agent.person import Person, insist
+from skillkit_runtime.agent.person import insist
 from skillkit_runtime.agent.run import Result, Run, Setup
 from skillkit_runtime.agent.safety.mandate import Mandate
 from skillkit_runtime.devices.base import DeviceLost
-from skillkit_runtime.models.base import Model, NoOpinion, Unreachable
+from skillkit_runtime.models.base import NoOpinion, Unreachable
 from skillkit_runtime.traces.masking import masked
 
 
@@ -47,35 +44,6 @@ def run_task(
         with suppress(OSError):
             chooser.index.count_run(run.trace.skill, not failure)
     return run.finish("failed" if failure else "succeeded", failure)
-
-
-def _checked_on_screen(skill: Skill) -> set[str]:
-    """The arguments that must equal an item or a setting on the screen before anything irreversible happens."""
-    names = set[str]()
-    for step in flattened(skill.flow.steps if skill.flow else []):
-        if step.do == "repeat" and any(inner.irreversible for inner in step.steps):
-            break
-        typed = step.do in ("type", "push", "pull", "model", "launch")
-        names |= slots_used(
-            step.model_copy(update={"value": None, "file": None, "path": None}) if typed else step,
-            skill.locators,
-        )
-        if step.irreversible:
-            break
-    return names
-
-
-def choose(chooser: Chooser, model: Model | None, person: Person) -> Choice:
-    choice = chooser.matched()
-    doubtful = (
-        [name for name in choice.unusual if name not in _checked_on_screen(choice.skill)] if choice else []
-    )
-    if choice is None or (doubtful and model):
-        return chooser.by_model(model)
-    for name in doubtful:
-        value = slots.as_text(choice.values[name])
-        insist(person, f'Is all of "{value}" the {name} for {choice.skill.id}? (Quotes around it say so.)')
-    return choice
 
 
 def _admit(run: Run, choice: Choice) -> bool:

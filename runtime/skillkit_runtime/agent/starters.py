@@ -6,4 +6,5 @@ from pathlib import Path
 def starter_skills() -> Path:
     """Inside the wheel, or beside the source in a checkout."""
     package = Path(__file__).parents[1]
-    return next((p for p in [package / "starter_skills"] if p.is_dir()), package.parents[1] / "skills")
+    packaged = package / "starter_skills"
+    return packaged if packaged.is_dir() else package.parents[1] / "skills"

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from skillkit import slots
 from skillkit.errors import NeedsPerson, UsageError
 from skillkit.library.library import Library, checked_id
-from skillkit.skill.flow import flattened
 from skillkit.skill.metadata import Metadata
 from skillkit.skill.skill import PLAN, Skill
 from skillkit.ui.element import MASK
 from skillkit.ui.ownership import WORD, ordinary
 from skillkit_runtime.agent.attempt import obstacle, why_no_replay
-from skillkit_runtime.agent.choosing import slug
 from skillkit_runtime.agent.flows.acts import is_key
 from skillkit_runtime.agent.flows.compiler import Compiled, Demonstration, compile_flow
 from skillkit_runtime.agent.flows.context import privacy_of
 from skillkit_runtime.agent.flows.inference import phrasing
 from skillkit_runtime.agent.flows.signature import with_phrasing
 from skillkit_runtime.agent.keeper import Gate, Keeper
+from skillkit_runtime.agent.naming import app_label, slug
 from skillkit_runtime.agent.person import Person, agrees
 from skillkit_runtime.agent.safety.risk import risk_of
 from skillkit_runtime.traces.store import TraceWriter
@@ -114,13 +113,9 @@ def with_plan(skill: Skill) -> Skill:
         )
         return f'{label} beside "{locator.near}"' if locator.near else label
 
-    steps = flattened(skill.flow.steps if skill.flow else [])
+    steps = skill.steps
     lines = [step.model_copy(update={"target": said(step.target), "scroll": None}) for step in steps]
     return skill.with_files({PLAN: "".join(f"{number}. {line}\n" for number, line in enumerate(lines, 1))})
-
-
-def _app_name(package: str) -> str:
-    return package if "://" in package else package.rpartition(".")[2].title()
 
 
 def keep_shown(
@@ -145,7 +140,7 @@ def keep_shown(
         skill, run.args = with_phrasing(skill, run.instruction, values, run.args), values
     if stored is None:
         skill = with_plan(skill).with_metadata(
-            apps=[labels.get(p) or _app_name(p) for p in compiled.packages]
+            apps=[labels.get(p) or app_label(p) for p in compiled.packages]
         )
     public = [*compiled.words, *labels.values(), (name or "").replace("-", " ")]
     if all(step.by != "host" for step in first.steps):

@@ -12,10 +12,10 @@ from skillkit.library.library import Library
 from skillkit.skill.changes import in_words
 from skillkit.skill.skill import Skill
 from skillkit.slots import Value, Values
-from skillkit_runtime.agent.choosing import Chooser
+from skillkit_runtime.agent.choosing import Chooser, choose
 from skillkit_runtime.agent.dialects.choosing import load_speaker
 from skillkit_runtime.agent.limits import Limits
-from skillkit_runtime.agent.loop import choose, run_task
+from skillkit_runtime.agent.loop import run_task
 from skillkit_runtime.agent.person import Nobody, Person
 from skillkit_runtime.agent.run import Result, Setup, check_task
 from skillkit_runtime.agent.turns import JSON, Dialect

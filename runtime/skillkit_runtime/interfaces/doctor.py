@@ -89,7 +89,7 @@ def _model() -> str:
         )
     model = load_model(name, api_base or None)
     if isinstance(model, RemoteModel):
-        return f"{model._address['model']} is set up; no request was sent"
+        return f"{model.address['model']} is set up; no request was sent"
     if not find_spec("transformers"):
         raise UsageError(f"{name} needs the train extra.")
     return f"{name}, in this process"

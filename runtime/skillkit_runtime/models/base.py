@@ -82,3 +82,14 @@ class Model(Protocol):
     ) -> tuple[Reply, Usage]:
         """A validated reply. `choices` names the values that a property, at any depth, may take this
         time; a model that can be held to them is, and the caller checks them in any case."""
+
+
+class Wrapper:
+    """The part of a Model that stays as it is when another is put around it."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self.name = model, model.name
+
+    @property
+    def vision(self) -> bool:
+        return self._model.vision

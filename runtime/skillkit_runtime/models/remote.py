@@ -121,7 +121,8 @@ class RemoteModel:
         return "ollama_chat" if provider == "ollama" else provider, model
 
     @cached_property
-    def _address(self) -> dict[str, Any]:
+    def address(self) -> dict[str, Any]:
+        """Where requests go. Raises UsageError for a missing key."""
         model = "/".join(self._route)
         needs = _litellm().validate_environment(model)
         missing = [name for name in needs["missing_keys"] if name.endswith("_API_KEY")]
@@ -157,7 +158,7 @@ class RemoteModel:
         return self._send(self._wire(asking_for_json(messages, schema)))
 
     def _send(self, messages: list[dict[str, Any]], **options: Any) -> Completion:
-        request = self._address | options | {"max_tokens": self._max_tokens, "timeout": TIMEOUT}
+        request = self.address | options | {"max_tokens": self._max_tokens, "timeout": TIMEOUT}
         pauses = iter(BACKOFF)
         while True:
             try:

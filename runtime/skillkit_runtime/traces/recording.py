@@ -27,9 +27,14 @@ class Recording(BaseModel):
     steps: list[RecordedStep] = Field(min_length=1)
 
 
-def screen_in(folder: Path, name: str) -> Screen:
+def file_in(folder: Path, name: str) -> Path | None:
+    """A recording may be a stranger's, so what it names must lie inside it."""
     path = (folder / name.replace("\\", "/")).resolve()
-    if not path.is_relative_to(folder.resolve()) or not path.is_file():
+    return path if path.is_relative_to(folder.resolve()) and path.is_file() else None
+
+
+def screen_in(folder: Path, name: str) -> Screen:
+    if not (path := file_in(folder, name)):
         raise UsageError(f"{folder} holds no screen named {name}.")
     try:
         with path.open("rb") as file:

@@ -52,11 +52,7 @@ class Step(BaseModel):
 
     @property
     def target(self) -> Element | None:
-        if self.action.point is None:
-            return None
-        return (self.screen.scroller_at if self.action.type == "scroll" else self.screen.at)(
-            *self.action.point
-        )
+        return self.screen.target_of(self.action)
 
     def __str__(self) -> str:
         """The action in words, without the actor's reasoning."""
@@ -132,3 +128,8 @@ class Trace(BaseModel):
     @property
     def steps(self) -> list[Step]:
         return [step for episode in self.episodes for step in episode.steps]
+
+    @property
+    def last_effect(self) -> int | None:
+        """The position in `steps` of the latest irreversible one."""
+        return max((position for position, step in enumerate(self.steps) if step.irreversible), default=None)

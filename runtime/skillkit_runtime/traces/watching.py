@@ -13,7 +13,7 @@ from skillkit.ui.element import MASK, Bounds, Element
 from skillkit.ui.screen import Screen
 from skillkit_runtime.devices.android.apps import is_icon
 from skillkit_runtime.devices.android.device import AndroidDevice
-from skillkit_runtime.devices.android.fields import focused_field, full_text, same_field
+from skillkit_runtime.devices.android.fields import full_text, same_field
 from skillkit_runtime.devices.android.gestures import Point, keyboard
 from skillkit_runtime.devices.android.recognition import KERNEL_KEYS, recognise
 from skillkit_runtime.devices.android.touches import Touch, Touches, on_display
@@ -124,7 +124,7 @@ class _Recorder:
 
     def _on_keyboard(self, *, corner: bool) -> None:
         screen, typing = self._screen, self._typing
-        field = focused_field(screen)
+        field = screen.focused_field
         if typing and (typing.entered_on or field is not same_field(typing.field, typing.screen, screen)):
             self._end_typing()
         if field is None:

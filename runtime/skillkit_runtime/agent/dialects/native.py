@@ -20,6 +20,7 @@ from skillkit_runtime.models.base import (
     Reply,
     Unreachable,
     Usage,
+    Wrapper,
 )
 from skillkit_runtime.models.replies import ask_in_prose, asking_for_json, compact_schema, parse_reply
 
@@ -99,16 +100,9 @@ class NativeDialect:
         return Turn(note=note[-_NOTE_LENGTH:], actions=moves)
 
 
-class Unforced:
+class Unforced(Wrapper):
     """A model that may only know how to act. A grammar could force a verdict out of it, which would mean
     nothing, so it is asked for JSON and left free to fail."""
-
-    def __init__(self, model: Model) -> None:
-        self._model, self.name = model, model.name
-
-    @property
-    def vision(self) -> bool:
-        return self._model.vision
 
     def ask(
         self, messages: Sequence[Message], reply: type[Reply], choices: Choices | None = None

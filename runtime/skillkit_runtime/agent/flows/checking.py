@@ -33,7 +33,7 @@ def _shows(template: str, text: str, values: Values) -> bool:
 
 def _beside(screen: Screen, box: Element) -> list[str]:
     holder = screen.rows.around(box) or next((e for e in (box, *box.ancestors()) if e.texts), box)
-    return [text for part in holder.walk() for text in part.own_texts]
+    return holder.all_texts
 
 
 def count(check: Check, locators: Locators, screen: Screen, values: Values) -> int:

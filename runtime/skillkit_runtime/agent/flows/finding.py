@@ -13,7 +13,7 @@ from skillkit.ui.traits import path_of
 from skillkit_runtime.agent.driver import Driver, Mark
 from skillkit_runtime.agent.flows.checking import matches
 from skillkit_runtime.agent.gestures import main_scroller
-from skillkit_runtime.agent.moves import still_there
+from skillkit_runtime.agent.hands import still_there
 from skillkit_runtime.devices.base import ActionRefused
 
 _MOST_SCROLLS = 40
@@ -29,7 +29,7 @@ class Mismatch(SkillkitError):
 
 def _row_texts(screen: Screen, element: Element) -> list[str]:
     row = screen.rows.around(element) or element
-    return [text for part in row.walk() for text in part.own_texts] or [line(row)]
+    return row.all_texts or [line(row)]
 
 
 class Finder:

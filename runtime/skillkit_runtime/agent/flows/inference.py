@@ -15,6 +15,7 @@ from skillkit.ui.screen import Screen
 from skillkit.ui.traits import id_words, kind_of, names_of, neighbours
 from skillkit_runtime.agent.flows.acts import Act
 from skillkit_runtime.agent.flows.lines import ITEM
+from skillkit_runtime.agent.naming import unused_name
 
 Candidate = tuple[list[re.Match[str]], str]
 """Where the instruction may hold a value, and a name for it."""
@@ -186,11 +187,7 @@ def infer(
     instruction: str, acts: Sequence[Act], given: Values, others: Sequence[str] = ()
 ) -> dict[str, Value]:
     """`given` and the further arguments that the acts reveal. `others` are other demonstrations' instructions."""
-    texts = [
-        text
-        for value in given.values()
-        for text in (value if isinstance(value, list) else [slots.as_text(value)])
-    ]
+    texts = [text for value in given.values() for text in slots.texts_of(value)]
     taken = [
         _Span(p.start(), p.end(), "") for text in texts for p in _places(text, instruction, any_case=True)
     ]
@@ -209,14 +206,6 @@ def infer(
             values[last_name] = text
         last = span
     return values
-
-
-def unused_name(name: str, taken: Values | set[str], separator: str = "_") -> str:
-    return next(
-        new
-        for n in range(1, len(taken) + 2)
-        if (new := f"{name}{separator}{n}" if n > 1 else name) not in taken
-    )
 
 
 def phrasing(instruction: str, values: Values) -> str:

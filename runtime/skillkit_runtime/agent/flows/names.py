@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from skillkit.skill.flow import Locators
 from skillkit.ui.locator import Locator
-from skillkit_runtime.agent.flows.inference import unused_name
+from skillkit_runtime.agent.naming import unused_name
 
 
 class Names:

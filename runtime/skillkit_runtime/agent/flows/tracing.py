@@ -11,10 +11,11 @@ from skillkit.ui.readings import same_value
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.flows.acts import Act
 from skillkit_runtime.agent.flows.context import Context
-from skillkit_runtime.agent.flows.inference import slot_name, unused_name
+from skillkit_runtime.agent.flows.inference import slot_name
 from skillkit_runtime.agent.flows.lines import ITEM, Line, Sighting, is_search
 from skillkit_runtime.agent.flows.reading import reading
 from skillkit_runtime.agent.flows.targets import trace_target
+from skillkit_runtime.agent.naming import unused_name
 from skillkit_runtime.agent.words import demands_effect
 
 _ANSWER = "Work out the answer that the task asks for. See all of any list that it depends on."
@@ -76,7 +77,7 @@ def _line(context: Context, act: Act, earlier: list[Line], *, last: bool) -> Lin
 def _item_of(context: Context, act: Act) -> str | None:
     """The item of a list argument that the act types or chooses."""
     holder = act.target and (act.screen.rows.around(act.target) or act.target)
-    texts = [act.text, *(text for part in (holder.walk() if holder else ()) for text in part.own_texts)]
+    texts = [act.text, *(holder.all_texts if holder else ())]
     items = next((value for value in context.values.values() if isinstance(value, list)), [])
     named = [item for item in items if any(item in text and slots.occurs(item, text) for text in texts)]
     return max(named, key=len, default=None)

@@ -120,12 +120,7 @@ class Guard:
 
     @property
     def _values(self) -> list[str]:
-        values = self._trace.args.values()
-        return [
-            item
-            for value in values
-            for item in (value if isinstance(value, list) else [slots.as_text(value)])
-        ]
+        return [text for value in self._trace.args.values() for text in slots.texts_of(value)]
 
     def _flag(self, step: Step) -> bool | None:
         """Any word that an action is irreversible counts, and the actor's word to the contrary least."""

@@ -16,10 +16,6 @@ from skillkit_runtime.devices.base import ActionRefused, DeviceLost
 _SHOWS_WITHIN = 0.5
 
 
-def focused_field(screen: Screen) -> Element | None:
-    return next((e for e in screen.elements if e.focused and e.role == "field"), None)
-
-
 def full_text(service: Service, field: Element) -> str:
     """What a field holds, with the emoji that a dump shows as dots."""
     if field.focused and ".." in field.entered:

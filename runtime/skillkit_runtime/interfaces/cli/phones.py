@@ -1,6 +1,5 @@
 """Commands about phones: the demo phone for other tools, the connected ones, and their set-up."""
 
-import signal
 import sys
 import time
 from collections import Counter
@@ -14,6 +13,7 @@ from typer import Option
 from skillkit.errors import NeedsPerson
 from skillkit_runtime.interfaces.cli.options import AsJson, DeviceName
 from skillkit_runtime.interfaces.cli.output import report, say
+from skillkit_runtime.interfaces.cli.terminal import interrupt_on_signals
 
 commands = typer.Typer()
 
@@ -43,13 +43,11 @@ def phone(
         for change in (known - earlier).elements():
             report({"change": change}, change, as_json=as_json)
 
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, signal.default_int_handler)
+    interrupt_on_signals()
     with VirtualPhone(demo, Latency.realistic() if latency else Latency(), port=port) as served:
-        exports = " ".join(f"{name}={value}" for name, value in served.environment.items())
         text = (
             f"The demo phone {served.serial} is on port {served.port}. Ctrl-C stops it.\n"
-            f"To point adb, uiautomator2 or skillkit at it:\n  export {exports}"
+            f"To point adb, uiautomator2 or skillkit at it:\n  {served.exports}"
         )
         with suppress(KeyboardInterrupt):
             data = {"port": served.port, "serial": served.serial, "environment": served.environment}

@@ -1,5 +1,6 @@
 """The person at the terminal."""
 
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -10,6 +11,12 @@ from skillkit_runtime.interfaces.cli.output import note
 
 def attended() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def interrupt_on_signals() -> None:
+    """A server ends as on Ctrl-C when it is killed, and also where a shell has started it in the background."""
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.default_int_handler)
 
 
 class Terminal:

@@ -1,6 +1,5 @@
 """Commands about worlds: apps rebuilt from their traces, and the tests of skills in them."""
 
-import signal
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from typer import Argument, Option
 from skillkit.errors import UsageError
 from skillkit_runtime.interfaces.cli.options import ApiBase, AsJson, LibraryFolder
 from skillkit_runtime.interfaces.cli.output import note, report
+from skillkit_runtime.interfaces.cli.terminal import interrupt_on_signals
 
 commands = typer.Typer()
 world = typer.Typer(help="Rebuild an app from its traces, and run it without a phone.", no_args_is_help=True)
@@ -134,15 +134,13 @@ def serve(
     from skillkit_runtime.worlds.virtual.phone import VirtualPhone
 
     place = World.load(folder)
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, signal.default_int_handler)
+    interrupt_on_signals()
     with (
         VirtualPhone(place) as phone,
         ClickablePage(place, phone.busy, port) as page,
         suppress(KeyboardInterrupt),
     ):
-        exports = " ".join(f"{name}={value}" for name, value in phone.environment.items())
-        text = f"Open {page.url} in a browser. Ctrl-C stops it.\nFor adb:\n  export {exports}"
+        text = f"Open {page.url} in a browser. Ctrl-C stops it.\nFor adb:\n  {phone.exports}"
         report({"url": page.url, "environment": phone.environment}, text, as_json=as_json)
         page.serve_forever()
 

@@ -9,6 +9,7 @@ from PIL import Image
 
 from skillkit.ui.element import Bounds, Element
 from skillkit.ui.screen import Screen
+from skillkit_runtime.traces.recording import file_in
 from skillkit_runtime.worlds.drawing import draw
 
 _SIDE = 960
@@ -30,8 +31,7 @@ def _drawing(screen: Screen) -> Image.Image:
 
 
 def _screenshot(screen: Screen, folder: Path, name: str) -> Image.Image | None:
-    path = (folder / name.replace("\\", "/")).resolve()
-    if not (path.is_relative_to(folder.resolve()) and path.is_file()):
+    if not (path := file_in(folder, name)):
         return None
     try:
         with Image.open(path, formats=("PNG", "JPEG", "WEBP")) as stored:

@@ -10,14 +10,10 @@ from skillkit.slots import Value
 from skillkit.ui.element import Element
 from skillkit.ui.ownership import plain
 from skillkit.ui.widgets import widget_around
-from skillkit_runtime.agent.flows.inference import unused_name
+from skillkit_runtime.agent.naming import unused_name
 from skillkit_runtime.worlds.rebuilt.layout import Layout
 from skillkit_runtime.worlds.rebuilt.model import AppModel, Move, Workflow
 from skillkit_runtime.worlds.rebuilt.renaming import made_up
-
-
-def texts_of(value: Value) -> list[str]:
-    return value if isinstance(value, list) else [slots.as_text(value)]
 
 
 @dataclass(frozen=True)
@@ -33,7 +29,7 @@ class Argument:
             return rng.choice(self.field.hint.split(" | "))
         if self.kind == "fixed" or (self.field and self.field.role != "field"):
             return self.value
-        texts = texts_of(self.value)
+        texts = slots.texts_of(self.value)
         # Everyday words in a row may be the app's own, such as the name of a setting.
         new = [
             text if self.kind == "entity" and not any_name and plain(text) else made_up(text, lambda _: rng)
@@ -65,7 +61,7 @@ def arguments_of(model: AppModel, workflow: Workflow) -> dict[str, Argument]:
     targets = list(_targets(model, workflow))
 
     def argument(value: Value) -> Argument:
-        texts = [] if isinstance(value, bool) else texts_of(value)
+        texts = [] if isinstance(value, bool) else slots.texts_of(value)
         if texts and all(
             any(slots.occurs(text, layout.entity_at(e)) for _, layout, e in targets) for text in texts
         ):

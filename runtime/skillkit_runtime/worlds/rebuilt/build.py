@@ -5,7 +5,7 @@ from pathlib import Path
 
 from skillkit.errors import UsageError
 from skillkit.ui.screen import Screen
-from skillkit_runtime.agent.flows.inference import unused_name
+from skillkit_runtime.agent.naming import app_label, unused_name
 from skillkit_runtime.traces.recording import RECORDING
 from skillkit_runtime.traces.store import TRACE, find_trace, load_trace
 from skillkit_runtime.traces.trace import Episode, Step, Trace
@@ -44,7 +44,7 @@ def _apps(steps: Sequence[tuple[Step, Screen]], packages: Sequence[str]) -> dict
     launched = ((step.action.app, after.package) for step, after in steps if step.action.type == "launch")
     apps = {label: package for label, package in launched if "." not in label and package in packages}
     for package in packages:
-        label = package if "://" in package else package.rpartition(".")[2].title()
+        label = app_label(package)
         if package not in apps.values():
             apps[package if label in apps else label] = package
     return apps

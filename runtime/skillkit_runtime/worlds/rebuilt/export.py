@@ -19,7 +19,6 @@ from skillkit.ui.element import MASK, Element
 from skillkit.ui.ownership import WORD, Tap, in_menu, plain, sort_texts
 from skillkit.ui.screen import Screen
 from skillkit_runtime.traces.trace import Episode, Step, Trace
-from skillkit_runtime.worlds.rebuilt.arguments import texts_of
 from skillkit_runtime.worlds.rebuilt.build import build
 from skillkit_runtime.worlds.rebuilt.kernel import Kernel
 from skillkit_runtime.worlds.rebuilt.layout import Layout, identity
@@ -90,7 +89,7 @@ def _content(kernel: Kernel, workflows: Sequence[Workflow]) -> set[str]:
     shown_for: dict[str, set[tuple[str, ...]]] = defaultdict(set)
     for workflow in workflows:
         content |= {workflow.answer or "", *(move.action.text for move in workflow.moves)}
-        content |= {text for value in workflow.args.values() for text in texts_of(value)}
+        content |= {text for value in workflow.args.values() for text in slots.texts_of(value)}
         for step in _steps(kernel, workflow):
             screen, about = kernel.observe(), kernel.ledger().end[1:]
             screens += [step.screen, screen]

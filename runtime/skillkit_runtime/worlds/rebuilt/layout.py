@@ -49,7 +49,7 @@ def _moved(element: Element, down: int) -> Element:
 
 def identity(row: Element) -> str:
     """An entity is known by all that its row says."""
-    return " | ".join(text for part in row.walk() for text in part.own_texts)
+    return " | ".join(row.all_texts)
 
 
 def is_option(element: Element) -> bool:

@@ -119,8 +119,7 @@ class State:
         given = {TYPED: action.text} if action.type == "type" else {}
         if action.type in ("push", "pull"):
             given = {TYPED: PurePosixPath(action.path).name}
-        find = screen.scroller_at if action.type == "scroll" else screen.at
-        target = find(*action.point) if action.point else None
+        target = screen.target_of(action)
         if target is None or target not in layout.places:
             return Touch(verb, Control("", ""), None, "", given, {})
         control = layout.control(target)

@@ -8,10 +8,10 @@ from random import Random
 from skillkit import slots
 from skillkit.slots import Value, Values
 from skillkit.ui.action import Action
-from skillkit_runtime.agent.choosing import slug
+from skillkit_runtime.agent.naming import slug
 from skillkit_runtime.devices.base import ActionRefused
 from skillkit_runtime.traces.trace import Step
-from skillkit_runtime.worlds.rebuilt.arguments import Argument, arguments_of, texts_of
+from skillkit_runtime.worlds.rebuilt.arguments import Argument, arguments_of
 from skillkit_runtime.worlds.rebuilt.effects import Unsupported
 from skillkit_runtime.worlds.rebuilt.kernel import Kernel
 from skillkit_runtime.worlds.rebuilt.layout import UNKNOWN
@@ -67,7 +67,9 @@ class TaskIndex:
         found: dict[str, list[Workflow]] = {}
         for workflow in self.model.workflows:
             texts = [
-                text for argument in self.arguments(workflow).values() for text in texts_of(argument.value)
+                text
+                for argument in self.arguments(workflow).values()
+                for text in slots.texts_of(argument.value)
             ]
             words = _replaced(workflow.instruction, dict.fromkeys(texts, ""))
             found.setdefault(workflow.skill or slug(words if words.strip() else workflow.id), []).append(
@@ -146,7 +148,7 @@ class TaskIndex:
         for name, value in values.items():
             if name not in arguments:
                 raise Unsupported(f"{workflow.id} has no argument {name}.")
-            old, new = texts_of(arguments[name].value), texts_of(value)
+            old, new = slots.texts_of(arguments[name].value), slots.texts_of(value)
             if old != new and (arguments[name].kind == "fixed" or len(old) != len(new) or not all(new)):
                 raise Unsupported(f"No trace shows how to give {name} such a value.")
             (entities if arguments[name].kind == "entity" else typed).update(

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from skillkit.errors import NeedsPerson, SkillkitError, UsageError
 from skillkit.skill.arguments import bind, missing
-from skillkit.skill.flow import Flow, FlowStep, flattened
+from skillkit.skill.flow import Flow, FlowStep
 from skillkit.skill.skill import Skill
 from skillkit.slots import Values
 from skillkit.ui.action import Action
@@ -161,9 +161,7 @@ def _outcome(world: World, task: WorldTask, skill: Skill, flow: Flow) -> tuple[R
 
 
 def try_skill(world: World, skill: Skill, task: WorldTask, case: str) -> Trial:
-    helped = [
-        step for step in flattened(skill.flow.steps if skill.flow else []) if step.do in ("model", "handover")
-    ]
+    helped = [step for step in skill.steps if step.do in ("model", "handover")]
     outcome: tuple[Result, str]
     if skill.flow is None or helped:
         outcome = (

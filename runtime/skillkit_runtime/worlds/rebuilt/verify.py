@@ -65,8 +65,7 @@ def aimed(action: Action, recorded: Screen, now: Screen) -> Action:
     """The action at the same element, wherever that lies now."""
     if action.point is None or recorded.state == now.state:
         return action
-    find = Screen.scroller_at if action.type == "scroll" else Screen.at
-    target, there = find(recorded, *action.point), find(now, *action.point)
+    target, there = recorded.target_of(action), now.target_of(action)
     if target is None or (
         there and (there.bounds, there.id, there.texts) == (target.bounds, target.id, target.texts)
     ):

@@ -14,7 +14,7 @@ from skillkit.slots import as_dumped
 from skillkit.ui.action import Action, Key
 from skillkit.ui.element import Element
 from skillkit.ui.screen import Screen
-from skillkit_runtime.devices.android.fields import focused_field, same_field
+from skillkit_runtime.devices.android.fields import same_field
 from skillkit_runtime.devices.android.gestures import DIGIT_0, KEY_CODES, SLEEP, WAKE, keyboard
 from skillkit_runtime.devices.base import ActionRefused, Device
 from skillkit_runtime.traces.trace import Step
@@ -235,13 +235,13 @@ class Handset:
     def _focused(self, screen: Screen) -> Element | None:
         """Not every device reports the focus, so the last field that was touched stands in."""
         touched = same_field(*self._focus, screen) if self._focus else None
-        return touched or focused_field(screen)
+        return touched or screen.focused_field
 
     def _follow(self, action: Action, before: Screen, after: Screen) -> None:
         if action.type == "key" and action.key == "home":
             self.home_package = after.package
         target = before.at(*action.point) if action.point else None
-        on_field = target is not None and target.role == "field" and not focused_field(after)
+        on_field = target is not None and target.role == "field" and not after.focused_field
         self._focus = (target, before) if target and on_field else None
         opened = action.type == "launch" or after.package not in (before.package, self.home_package)
         seconds = self.latency.launch if opened else self.latency.transition

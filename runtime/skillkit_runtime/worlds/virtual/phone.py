@@ -34,6 +34,11 @@ class VirtualPhone(Handset):
         """The variables that point adb, uiautomator2 and skillkit at this phone."""
         return {"ANDROID_ADB_SERVER_PORT": str(self.port), "ANDROID_SERIAL": self.serial}
 
+    @property
+    def exports(self) -> str:
+        """The same as a line for a shell."""
+        return " ".join(["export", *(f"{name}={value}" for name, value in self.environment.items())])
+
     def touch(self, action: Action) -> None:
         """Do the action as a person would, so that `getevent` reports it. A launch taps the app's icon."""
         self._person.do(action)
