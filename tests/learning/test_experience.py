@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 
 from skillkit.storage import home
-from skillkit_runtime.agent.safety.barred import barred_apps
+from skillkit_runtime.agent.safety.barred import set_barred
 from skillkit_runtime.interfaces.api import Agent
-from skillkit_runtime.learning import briefing
 from skillkit_runtime.learning.briefing import ExperienceNotes
 from skillkit_runtime.learning.experience.items import Item, Place, Source, extract
 from skillkit_runtime.learning.experience.measures import Properties, measure
@@ -133,7 +132,7 @@ def test_an_ordinary_run_gets_notes_with_no_set_up(skills):
     )
 
 
-def test_no_note_on_what_the_adapter_holds_or_on_a_barred_app(monkeypatch):
+def test_no_note_on_what_the_adapter_holds_or_on_a_barred_app():
     trace = saved("call-contact", 1)
     now = trace.instruction, trace.steps[2].screen, trace.steps[:2]
     assert '"Call" is at' in ExperienceNotes("hosted_vllm/mine").text(*now)
@@ -143,7 +142,7 @@ def test_no_note_on_what_the_adapter_holds_or_on_a_barred_app(monkeypatch):
     Card(base="base", learned=learned).save(adapter)
     notes = ExperienceNotes("hosted_vllm/mine").text(*now)
     assert '"Call" is at' not in notes and 'next: tap "Call"' in notes
-    monkeypatch.setattr(briefing, "barred_apps", lambda: barred_apps() | {now[1].package})
+    set_barred(now[1].package, barred=True)
     assert ExperienceNotes("hosted_vllm/mine").text(*now) == ""
 
 

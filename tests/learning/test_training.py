@@ -109,6 +109,9 @@ def test_training_resumes_to_the_same_weights(backbone, tmp_path, monkeypatch):
     training.train(backbone, samples, tmp_path / "whole", QUICK)
     with pytest.raises(KeyboardInterrupt):
         training.train(backbone, samples, tmp_path / "cut", QUICK, stop)
+    last = next((tmp_path / "cut").rglob("checkpoint-8"))
+    last.with_name("checkpoint-12").mkdir()
+    (last.with_name("checkpoint-12") / "trainer_state.json").write_text('{"global_st')  # A kill cut it short.
     training.train(backbone, samples, tmp_path / "cut", QUICK, said.append)
     whole, cut = (load_file(tmp_path / name / "adapter_model.safetensors") for name in ("whole", "cut"))
     assert "step 10 of 12" in said[0]

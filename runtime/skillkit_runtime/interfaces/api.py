@@ -57,7 +57,7 @@ class Agent:
             from skillkit_runtime.learning.adaptation.frozen import Adapted
 
             frozen = Adapted.load(Path(adapted))
-            self._context, (self._model, self._dialect) = frozen.guidance, frozen.speaker.load()
+            self._context, (self._model, self._dialect) = frozen.guidance, frozen.speaker.at(api_base).load()
         elif model:
             self._model, self._dialect = load_speaker(model, api_base, vision, dialect)
         self._person, self._limits, self._progress = person or Nobody(), limits or Limits(), progress

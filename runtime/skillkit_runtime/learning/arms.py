@@ -10,7 +10,7 @@ from typing import Any
 from skillkit.errors import UsageError
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.agent.run import Method
-from skillkit_runtime.learning.adaptation.frozen import Adapted, is_adapted
+from skillkit_runtime.learning.adaptation.frozen import Adapted
 from skillkit_runtime.learning.experience.items import Item
 from skillkit_runtime.learning.experience.records import read_pool
 from skillkit_runtime.learning.experience.routing import Experience, Routing
@@ -18,7 +18,7 @@ from skillkit_runtime.learning.experience.weights import own_records, train_item
 from skillkit_runtime.learning.held_out import refuse_overlap
 from skillkit_runtime.learning.recipe import Recipe
 from skillkit_runtime.learning.rollouts import Arm, Pool, Speaker
-from skillkit_runtime.models.adapters import CARD, LOCAL, card_for
+from skillkit_runtime.models.adapters import CARD, LOCAL, card_for, is_adapter
 
 _WITH_SKILLS: dict[str, dict[str, Any]] = {
     "skills": {"method": Method()},
@@ -70,10 +70,12 @@ class Arms:
             library = {"library": self.library, "starters": self.starters, "limits": self.limits}
             return bare.model_copy(update=library | _WITH_SKILLS[name])
         if given := name.partition("=")[2]:
-            if is_adapted(Path(given)):
-                return Adapted.load(Path(given)).arm(bare, self.pool.left_out)
-            same_server = self.model and not given.startswith(LOCAL) and not self.model.name.startswith(LOCAL)
-            other = self.model.renamed(given) if self.model and same_server else Speaker(name=given)
+            folder = Path(given).expanduser()
+            if is_adapter(folder):
+                given = f"{LOCAL}{folder.resolve()}"
+            elif folder.exists() or given.startswith((".", "/", "~")):
+                return Adapted.load(folder).arm(bare, self.pool.left_out)
+            other = self.model.beside(given) if self.model else Speaker(name=given)
             return bare.model_copy(update={"model": other})
         if self.model is None:
             raise UsageError(f"The arm {name} needs --model.")
@@ -103,9 +105,10 @@ class Arms:
             return model
         data = (
             model.name,
+            model.stamp,
             self.recipe,
             name == "shuffled",
-            sorted((item.id, len(item.sources)) for item in items),
+            sorted((item.id, sorted(source.at.record.trace for source in item.sources)) for item in items),
         )
         folder = self.out / "adapters" / hashlib.blake2b(repr(data).encode(), digest_size=6).hexdigest()
         if not (folder / CARD).exists():

@@ -7,7 +7,6 @@ from pathlib import Path
 from skillkit.library.library import Library
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.guidance import Briefing, Fixed, Guidance
-from skillkit_runtime.agent.safety.barred import barred_apps
 from skillkit_runtime.agent.turns import Dialect
 from skillkit_runtime.learning.workflows.guidance import WorkflowGuidance
 from skillkit_runtime.models.adapters import card_for
@@ -28,10 +27,10 @@ class ExperienceNotes:
         from skillkit_runtime.learning.experience.notes import Notes
         from skillkit_runtime.learning.experience.records import read_pool
 
-        card, barred = card_for(self._model), barred_apps()
+        card = card_for(self._model)
         learned = set(card.learned if card else ())
         items = extract(read_pool(self._pool, self._left_out))
-        return Notes([item for item in items if item.id not in learned and item.app not in barred])
+        return Notes([item for item in items if item.id not in learned])
 
     def text(self, instruction: str, screen: Screen, steps: Sequence[Step]) -> str:
         return self._notes.text(instruction, screen, steps)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from skillkit.errors import SkillkitError
-from skillkit.storage import home
+from skillkit.storage import home, write_private
+from skillkit_runtime.learning.evaluation import suite_stamp
 from skillkit_runtime.learning.held_out import instance_name
 from skillkit_runtime.learning.rollouts import Arm, Job
 from skillkit_runtime.learning.workers import Workers
@@ -24,9 +25,10 @@ def collect(
     draws: int = DRAWS,
 ) -> list[Path]:
     """The traces of sampled episodes. Those of an earlier call are not run again."""
+    stamp = suite_stamp(suite), arm, arm.model and arm.model.stamp
 
     def place(task: str, seed: int, draw: int) -> Path:
-        name = repr((suite, arm, instance_name(task, seed), draw)).encode(errors="replace")
+        name = repr((stamp, instance_name(task, seed), draw)).encode(errors="replace")
         return home("collected") / hashlib.blake2b(name, digest_size=8).hexdigest()
 
     jobs = [
@@ -39,7 +41,7 @@ def collect(
         outcome = rollout.outcome
         if outcome.fault:
             raise SkillkitError(f"{outcome.reason} Run it again to resume.")
-        (left[number].traces / _FINISHED).write_text(Path(outcome.trace).name)
+        write_private(left[number].traces / _FINISHED, Path(outcome.trace).name.encode())
         progress(
             f"Episode {done} of {len(jobs)}, {outcome.task}: {'succeeded' if outcome.succeeded else 'failed'}"
         )

@@ -10,14 +10,17 @@ from pydantic import BaseModel
 
 from skillkit.errors import SkillkitError
 from skillkit.library.layout import skill_folders
+from skillkit.library.library import Library
 from skillkit.storage import write_private
-from skillkit_runtime.learning.evaluation import Outcome, Tally
+from skillkit_runtime.learning.evaluation import Outcome, Tally, stamp_of, suite_stamp
+from skillkit_runtime.learning.experience.records import pool_folders
 from skillkit_runtime.learning.rollouts import Arm, Job
 from skillkit_runtime.learning.workers import Workers
-from skillkit_runtime.models.adapters import LOCAL, locate
-from skillkit_runtime.traces.store import TRACE, trace_folders
+from skillkit_runtime.traces.recording import RECORDING
+from skillkit_runtime.traces.store import TRACE
 
 RESAMPLES = 10_000
+_FAULTS_IN_A_ROW = 3
 Instance = tuple[str, int]
 
 
@@ -58,13 +61,12 @@ class _Kept(BaseModel):
 
 def _stamp(arm: Arm) -> str:
     """Changes when anything does that the arm's results rest on, so that no stale one is resumed."""
-    folders = [Path(skill) for skill in skill_folders(arm.library).values()] if arm.library else []
-    if arm.model and arm.model.name.startswith(LOCAL):
-        folders += filter(None, locate(arm.model.name)[1:])
-    files = [file for folder in folders for file in folder.rglob("*") if file.is_file()]
-    if arm.notes:
-        files += [file for place in arm.notes.places or trace_folders() for file in place.rglob(TRACE)]
-    return repr([arm, sorted((file, file.stat().st_mtime_ns) for file in files)])
+    roots = Library(arm.library).roots if arm.library else []
+    skills = stamp_of(Path(skill) for root in roots for skill in skill_folders(root).values())
+    pool = pool_folders(arm.notes.places) if arm.notes else []
+    traces = [file for folder in pool for name in (TRACE, RECORDING) for file in folder.glob(name)]
+    changed = [(file, file.stat().st_mtime_ns) for file in sorted(traces)]
+    return repr([arm, arm.model and arm.model.stamp, skills, changed])
 
 
 def _scores(outcomes: Mapping[str, Sequence[Outcome]]) -> dict[str, Score]:
@@ -88,22 +90,27 @@ def _outcomes(
     count: Callable[[int], None],
 ) -> list[Outcome]:
     (out / "episodes").mkdir(mode=0o700, parents=True, exist_ok=True)
-    stamp = _stamp(arm)
-    names = (repr((suite, stamp, instance)).encode(errors="replace") for instance in instances)
+    stamp = suite_stamp(suite), _stamp(arm)
+    names = (repr((stamp, instance)).encode(errors="replace") for instance in instances)
     files = [out / "episodes" / f"{hashlib.blake2b(name, digest_size=12).hexdigest()}.json" for name in names]
     for _ in ("run", "once more after a fault"):
         left = [number for number, file in enumerate(files) if not file.exists()]
         jobs = [Job(arm=arm, task=instances[n][0], seed=instances[n][1], traces=out / "traces") for n in left]
-        faults = []
-        for done, (number, rollout) in enumerate(workers.run(jobs), len(files) - len(left) + 1):
-            if rollout.outcome.fault:
-                faults.append(rollout.outcome.reason)
-            else:
+        fault, in_a_row, done = "", 0, len(files) - len(left)
+        for number, rollout in workers.run(jobs):
+            if not rollout.outcome.fault:
                 write_private(files[left[number]], _Kept(outcome=rollout.outcome).model_dump_json().encode())
+                in_a_row, done = 0, done + 1
                 count(done)
-    if faults:
+                continue
+            fault, in_a_row = rollout.outcome.reason, in_a_row + 1
+            if in_a_row == _FAULTS_IN_A_ROW:
+                break
+        if in_a_row == _FAULTS_IN_A_ROW:
+            break
+    if fault:
         raise SkillkitError(
-            f"{len(faults)} episodes could not be run: {faults[0]} The others are kept in {out}."
+            f"{len(files) - done} episodes could not be run: {fault} Resume with the others, kept in {out}."
         )
     return [_Kept.model_validate_json(file.read_bytes()).outcome for file in files]
 

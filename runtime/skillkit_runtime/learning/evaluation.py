@@ -1,11 +1,12 @@
 """Running a library against an environment that can reset and judge."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from pydantic import BaseModel
 
-from skillkit.errors import UsageError
+from skillkit.errors import SkillkitError, UsageError
 from skillkit_runtime.agent.attempt import Checker
 from skillkit_runtime.agent.loop import run_task
 from skillkit_runtime.agent.run import Setup
@@ -70,6 +71,21 @@ def open_suite(name: str) -> Environment:
     )
 
 
+def stamp_of(folders: Iterable[Path]) -> str:
+    """Changes when a file in them does."""
+    files = sorted(file for folder in folders for file in folder.rglob("*") if file.is_file())
+    return repr([(file, file.stat().st_mtime_ns) for file in files])
+
+
+def suite_stamp(name: str) -> str:
+    """A world may be built anew in the same place."""
+    from skillkit_runtime.worlds.rebuilt.model import WORLD
+
+    kind, _, folder = name.partition(":")
+    files = Path(folder).glob(WORLD) if kind == "world" else ()
+    return repr([name, *(file.stat().st_mtime_ns for file in files)])
+
+
 def episode(environment: Environment, setup: Setup, task: str, seed: int) -> Outcome:
     """The agent gets the instruction and nothing else. Nothing here is real, so nothing is confirmed."""
     verdicts: list[Verdict] = []
@@ -82,6 +98,8 @@ def episode(environment: Environment, setup: Setup, task: str, seed: int) -> Out
     checker = Checker(judge, lambda: environment.reset(task, seed))
     setup = replace(setup, device=environment, yes=True, throwaway=True, task=task, seed=seed)
     result = run_task(setup, instruction, checker=checker)
+    if result.status == "stopped" and result.reason.startswith("Interrupted."):
+        raise KeyboardInterrupt  # It ends more than this episode, which has not failed.
     succeeded = result.status == "succeeded"
     if not succeeded:
         judge(None)  # A run that gave way may have done harm first.
@@ -92,6 +110,14 @@ def episode(environment: Environment, setup: Setup, task: str, seed: int) -> Out
         wrong=any(verdict.wrong for verdict in verdicts),
         **result.model_dump(include={"fault", "model_calls", "tokens", "cost", "seconds", "reason", "trace"}),
     )
+
+
+def counted_episode(environment: Environment, setup: Setup, task: str, seed: int) -> Outcome:
+    """One in which the device or the model's server failed says nothing, and is tried once more."""
+    for _ in range(2):
+        if not (outcome := episode(environment, setup, task, seed)).fault:
+            return outcome
+    raise SkillkitError(f"{task} with seed {seed} could not be run: {outcome.reason}")
 
 
 def known_tasks(environment: Environment, tasks: Sequence[str]) -> list[str]:

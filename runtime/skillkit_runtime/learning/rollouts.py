@@ -1,5 +1,6 @@
 """One episode as a job that any worker can take, and the worker that owns a device and runs it."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -8,11 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from random import Random
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_serializer
 
 from skillkit.library.layout import skill_folders
 from skillkit.library.library import Library
 from skillkit_runtime.agent.dialects.choosing import load_speaker
+from skillkit_runtime.agent.dialects.native import Unforced
 from skillkit_runtime.agent.guidance import Briefing, Fixed
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.agent.run import Method, Setup
@@ -20,7 +22,8 @@ from skillkit_runtime.agent.turns import JSON, Dialect
 from skillkit_runtime.devices.base import Environment
 from skillkit_runtime.learning.ablations import Leaky, WithoutEdits
 from skillkit_runtime.learning.briefing import ExperienceNotes
-from skillkit_runtime.learning.evaluation import Outcome, episode
+from skillkit_runtime.learning.evaluation import Outcome, episode, stamp_of
+from skillkit_runtime.models.adapters import LOCAL, locate
 from skillkit_runtime.models.base import Model
 from skillkit_runtime.models.local import LocalModel
 from skillkit_runtime.models.sampling import Decision, Sampling
@@ -41,8 +44,31 @@ class Speaker(BaseModel):
     def load(self) -> tuple[Model, Dialect]:
         return load_speaker(self.name, self.api_base, self.vision, self.dialect)
 
+    @property
+    def stamp(self) -> str:
+        """Changes with the adapter that the name brings."""
+        adapter = locate(self.name)[1] if self.name.startswith(LOCAL) else None
+        return stamp_of([adapter] if adapter else [])
+
     def renamed(self, name: str) -> "Speaker":
         return self.model_copy(update={"name": name})
+
+    def beside(self, name: str) -> "Speaker":
+        """Another model. It is on the same server unless it is local or names another provider."""
+        if name.startswith(LOCAL):
+            return Speaker(name=name)
+        if self.name.startswith(LOCAL):
+            return Speaker(name=name, api_base=self.api_base)
+        elsewhere = "/" in name and name.split("/")[0] not in ("hosted_vllm", self.name.split("/")[0])
+        return Speaker(name=name) if elsewhere else self.renamed(name)
+
+    def at(self, api_base: str | None) -> "Speaker":
+        """A stored model that was on a server of the user's, at the address that is given now."""
+        return self.model_copy(update={"api_base": api_base}) if api_base and self.api_base else self
+
+    @field_serializer("api_base", when_used="json-unless-none")
+    def _without_credentials(self, address: str) -> str:
+        return re.sub(r"(?<=://)[^/]*@|\?.*", "", address)
 
 
 class Pool(BaseModel):
@@ -89,6 +115,7 @@ class Worker:
         self._open = open_environment
         self._speaker: tuple[Speaker, Model, Dialect] | None = None
         self._notes: dict[tuple[str, Pool], ExperienceNotes] = {}
+        self._stopping = False
         self._scratch = tempfile.TemporaryDirectory(prefix="skillkit-")
 
     @cached_property
@@ -99,8 +126,8 @@ class Worker:
         arm = job.arm
         model, dialect = self._loaded(arm.model) if arm.model else (None, JSON)
         sampling = None if job.draw is None else Sampling(1.0, Random(f"{job.task} {job.seed} {job.draw}"))
-        if isinstance(model, LocalModel):
-            model.sampling = sampling
+        if isinstance(inner := model._model if isinstance(model, Unforced) else model, LocalModel):
+            inner.sampling = sampling
         briefing = Briefing([Fixed(arm.guidance)], dialect=dialect if arm.edits else WithoutEdits(dialect))
         if arm.notes and arm.model:
             notes = ExperienceNotes(arm.model.name, arm.notes.places, arm.notes.left_out)
@@ -111,12 +138,21 @@ class Worker:
             Leaky(model) if model and not arm.isolation else model,
             limits=arm.limits,
             starters=arm.starters,
+            progress=self._give_way,
             briefing=briefing,
             traces=job.traces,
             method=arm.method,
         )
         outcome = episode(self._environment, setup, job.task, job.seed)
         return Rollout(outcome, sampling.decisions if sampling else [])
+
+    def stop(self) -> None:
+        """From another thread: the episode under way ends after its next step."""
+        self._stopping = True
+
+    def _give_way(self, _: str) -> None:
+        if self._stopping:
+            raise KeyboardInterrupt
 
     def close(self) -> None:
         if "_environment" in vars(self):

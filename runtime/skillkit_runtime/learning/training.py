@@ -1,9 +1,11 @@
 """LoRA training with PEFT and TRL: supervised samples first, then preference pairs."""
 
 import hashlib
+import json
 import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +19,7 @@ from skillkit.errors import UsageError
 from skillkit_runtime.agent.turns import JSON_DIALECTS
 from skillkit_runtime.learning.experience.samples import Sample
 from skillkit_runtime.learning.recipe import Recipe
-from skillkit_runtime.models.adapters import CHECKPOINTS, Card, card_of, locate
+from skillkit_runtime.models.adapters import BARE, CHECKPOINTS, LOCAL, Card, card_of, locate
 from skillkit_runtime.models.network import Inputs, Network
 
 _CHECKPOINT_STEPS = 20
@@ -54,6 +56,8 @@ def train(
     base, parent = locate(model)
     before = card_of(parent) if parent else Card(base=base)
     dialect = recipe.dialect or before.dialect or "json"
+    if parent:
+        progress(f"Going on from the adapter {parent}. {LOCAL}{base}{BARE} begins a new one.")
     torch.manual_seed(recipe.seed)
     network = Network(base, parent, trainable=True)
     if not parent:
@@ -62,6 +66,7 @@ def train(
     # Checkpoints of other data or settings must not be resumed.
     data = repr((base, parent, recipe, prompts, [sample.replies for sample in samples]))
     work = out / CHECKPOINTS / hashlib.blake2b(data.encode(errors="replace"), digest_size=8).hexdigest()
+    out.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def batch(rows: list[dict[str, Any]]) -> Inputs:
         number = rows[0]["number"]
@@ -147,9 +152,16 @@ def _stage(
         callbacks=[_Progress(name, progress)],
     )
     trainer.remove_callback(transformers.PrinterCallback)
-    # The state file is written last, so a checkpoint that has it is whole.
-    whole = sorted((work / name).glob("*/trainer_state.json"), key=lambda f: int(f.parent.name.split("-")[1]))
-    trainer.train(resume_from_checkpoint=str(whole[-1].parent) if whole else None)
+    trainer.train(resume_from_checkpoint=_last_whole(work / name))
+
+
+def _last_whole(checkpoints: Path) -> str | None:
+    """The state file is written last, so a checkpoint that has all of it is whole."""
+    steps = {}
+    for file in checkpoints.glob("*/trainer_state.json"):
+        with suppress(ValueError):
+            steps[json.loads(file.read_bytes())["global_step"]] = str(file.parent)
+    return steps[max(steps)] if steps else None
 
 
 class _Progress(transformers.TrainerCallback):

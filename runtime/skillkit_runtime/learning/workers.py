@@ -22,15 +22,19 @@ class _OnRay:
     def __init__(self, open_environment: Callable[[], Environment]) -> None:
         self._open = open_environment
         self._actor: Any = None
+        self._busy = self._stopping = False
 
     def run(self, job: Job) -> Rollout:
         import ray
 
         for _ in range(_TRIES):
+            if self._stopping:
+                raise KeyboardInterrupt
             # An actor that asks for no CPU is never left waiting for one. SPREAD uses every machine.
             actors: Any = ray.remote(num_cpus=0, scheduling_strategy="SPREAD")(Worker)
             self._actor = self._actor or actors.remote(self._open)
             try:
+                self._busy = True
                 rollout: Rollout = ray.get(self._actor.run.remote(job))
             except ray.exceptions.RayActorError:
                 self._actor = None
@@ -38,7 +42,16 @@ class _OnRay:
                 raise error.cause from None
             else:
                 return rollout
+            finally:
+                self._busy = False
         raise SkillkitError(f"{_TRIES} workers in turn were lost while they ran {job.task}, seed {job.seed}.")
+
+    def stop(self) -> None:
+        import ray
+
+        self._stopping = True
+        if self._busy and (actor := self._actor):
+            ray.kill(actor)
 
     def close(self) -> None:
         import ray
@@ -80,14 +93,21 @@ class Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._threads.shutdown(cancel_futures=True)
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._all:
+            worker.stop()
+        self._threads.shutdown()
         with ThreadPoolExecutor(len(self._all)) as closing:
             list(closing.map(lambda worker: worker.close(), self._all))
 
     def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Rollout]]:
         """Each job's place in `jobs` with its rollout, once, as they finish."""
         running = {self._threads.submit(self._run, job): number for number, job in enumerate(jobs)}
-        return ((running[done], done.result()) for done in as_completed(running))
+        try:
+            yield from ((running[done], done.result()) for done in as_completed(running))
+        finally:
+            for waiting in running:
+                waiting.cancel()
 
     def in_order(self, jobs: Sequence[Job]) -> list[Rollout]:
         finished = dict(self.run(jobs))

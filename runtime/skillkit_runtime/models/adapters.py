@@ -13,7 +13,10 @@ from skillkit.storage import decode, edit_state, home, load_state, write_private
 
 LOCAL = "local:"
 CARD = "skillkit.json"
-CHECKPOINTS = "checkpoints"
+CHECKPOINTS = "skillkit-checkpoints"
+"""Deleted at the end, so it must be no name that a user's own folder has."""
+BARE = "@bare"
+"""After a base model's name: without its default adapter."""
 _PEFT_CONFIG = "adapter_config.json"
 _DEFAULTS = "adapters"
 
@@ -57,7 +60,7 @@ def folder_for(name: str) -> Path:
 
 def locate(model: str) -> tuple[str, Path | None]:
     """The base model that a `local:` name stands for, and the adapter on top: the named one, or the default."""
-    source = model.removeprefix(LOCAL)
+    source = model.removeprefix(LOCAL).removesuffix(BARE)
     folder = Path(source).expanduser()
     if source.startswith((".", "/", "~")) and not folder.is_dir():
         raise UsageError(f"There is no model folder {source}.")
@@ -65,10 +68,24 @@ def locate(model: str) -> tuple[str, Path | None]:
         if is_adapter(candidate):
             return card_of(candidate).base, candidate.resolve()
     base = str(folder.resolve()) if folder.is_dir() else source
-    default = load_state(_DEFAULTS).get(base)
+    default = None if model.endswith(BARE) else load_state(_DEFAULTS).get(base)
     if default and not is_adapter(Path(default)):
         raise UsageError(f"The default adapter of {base}, {default}, is gone: skillkit demote {model}")
     return base, default and Path(default)
+
+
+def pinned(model: str) -> str:
+    """A name for what `model` means now, that keeps its meaning in another folder and after a promotion."""
+    if not model.startswith(LOCAL):
+        return model
+    base, adapter = locate(model)
+    return f"{LOCAL}{adapter or base + BARE}"
+
+
+def without_default(model: str) -> str:
+    """With an adapter only if it names one."""
+    bare = model.removesuffix(BARE) + BARE
+    return bare if model.startswith(LOCAL) and locate(bare) != locate(model) else model
 
 
 def base_of(model: str) -> str:

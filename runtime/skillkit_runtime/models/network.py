@@ -15,9 +15,9 @@ from skillkit_runtime.models.base import Message
 Inputs = dict[str, torch.Tensor]
 
 
-def _processor_of(config: object) -> Any:
+def _processor_of(config: Any) -> Any:
     """Without its part for video, which is never shown and would need torchvision."""
-    whole = transformers.PROCESSOR_MAPPING[type(config)]
+    whole: Any = transformers.PROCESSOR_MAPPING[type(config)]
     parts = [part for part in whole.get_attributes() if part != "video_processor"]
     return type(whole.__name__, (whole,), {"get_attributes": classmethod(lambda _: parts)})
 

@@ -47,7 +47,7 @@ def load_speaker(
     """A model, set up for its dialect. Without screenshots, any model is asked for JSON."""
     card = None if chosen else card_for(name)
     chosen = card.dialect if card else chosen  # An adapter is asked as it was trained.
-    dialect = JSON if vision is False and not chosen else dialect_for(name, chosen)
+    dialect = JSON if vision is False and not chosen else dialect_for(card.base if card else name, chosen)
     if not isinstance(dialect, NativeDialect):
         return load_model(name, api_base, vision), dialect
     if vision is False:

@@ -68,21 +68,18 @@ def adapt(
     from skillkit_runtime.learning.adaptation.state import Settings
     from skillkit_runtime.learning.plots import plot_curve
     from skillkit_runtime.learning.rollouts import Speaker
-    from skillkit_runtime.models.adapters import LOCAL
+    from skillkit_runtime.models.adapters import LOCAL, pinned, without_default
 
     if not model:
         raise UsageError("Name the model that is to practise, with --model.")
-    critic = reflector or model
-    server = None if reflector and reflector.startswith(LOCAL) else api_base
+    acting = Speaker(name=pinned(model), api_base=api_base, vision=vision, dialect=dialect)
+    critic = acting.beside(pinned(without_default(reflector or model)))
+    if critic.api_base and model.startswith(LOCAL):
+        acting = acting.model_copy(update={"api_base": None})
     settings = Settings(
         suite=suites.placed(suite),
-        model=Speaker(
-            name=model,
-            api_base=None if reflector and model.startswith(LOCAL) else api_base,
-            vision=vision,
-            dialect=dialect,
-        ),
-        reflector=Speaker(name=critic, api_base=server, vision=False) if context else None,
+        model=acting,
+        reflector=Speaker(name=critic.name, api_base=critic.api_base, vision=False) if context else None,
         policy=model.startswith(LOCAL) if policy is None else policy,
         tasks=listed(tasks),
         held_out=listed(held_out),

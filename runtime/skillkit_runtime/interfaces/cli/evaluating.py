@@ -69,12 +69,19 @@ def evaluate(
     from skillkit_runtime.agent.limits import Limits
     from skillkit_runtime.learning.arms import Arms
     from skillkit_runtime.learning.comparison import compare
+    from skillkit_runtime.learning.folders import refuse_in_use
     from skillkit_runtime.learning.held_out import instance_name
     from skillkit_runtime.learning.recipe import Recipe
     from skillkit_runtime.learning.rollouts import Pool, Speaker
+    from skillkit_runtime.models.adapters import without_default
 
+    if out:
+        refuse_in_use(out, "episodes", "adapters")
+    if arms and model and (bare := without_default(model)) != model:
+        note(f"The arms run without the default adapter. To compare it, add the arm default={model}.")
+        model = bare
     instances = suites.instances_of(suite, tasks, range(first_seed, first_seed + seeds), held_out)
-    left_out = (*listed(held_out), *(instance_name(*instance) for instance in instances))
+    left_out = (*suites.held_out_names(suite, listed(held_out)), *(instance_name(*one) for one in instances))
     known = Arms(
         Speaker(name=model, api_base=api_base, vision=vision, dialect=dialect) if model else None,
         out.resolve() if out else suites.new_results_folder(),
@@ -116,7 +123,7 @@ def _on_the_library(suite: str, given: Arms, instances: list[tuple[str, int]], a
     from skillkit_runtime.agent.run import Setup
     from skillkit_runtime.agent.turns import JSON
     from skillkit_runtime.learning.briefing import briefing_for
-    from skillkit_runtime.learning.evaluation import Tally, episode, open_suite
+    from skillkit_runtime.learning.evaluation import Tally, counted_episode, open_suite
     from skillkit_runtime.worlds.rebuilt.gate import Gate
 
     skills = Library.locate(given.library)
@@ -132,7 +139,7 @@ def _on_the_library(suite: str, given: Arms, instances: list[tuple[str, int]], a
             briefing=briefing_for(skills, model, dialect, given.pool.places, given.pool.left_out),
             traces=given.out / "traces",
         )
-        outcomes = [episode(environment, setup, *instance) for instance in instances]
+        outcomes = [counted_episode(environment, setup, *instance) for instance in instances]
     by_task = {task: Tally.of([o for o in outcomes if o.task == task]) for task in dict(instances)}
     total = Tally.of(outcomes)
     rows = [f"{'task':<28} succeeded  wrong  model calls  seconds"]

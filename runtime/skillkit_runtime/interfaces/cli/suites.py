@@ -39,6 +39,21 @@ def instances_of(suite: str, tasks: str, seeds: range, more: str = "") -> list[t
     return [(task, seed) for task in names for seed in seeds]
 
 
+def held_out_names(suite: str, tasks: list[str]) -> list[str]:
+    """Each by its name, and by the words that its instructions share."""
+    from skillkit_runtime.learning.evaluation import open_suite
+    from skillkit_runtime.learning.experience.records import stems_of
+    from skillkit_runtime.learning.held_out import worded_name
+
+    if not tasks:
+        return []
+    with closing(open_suite(suite)) as environment:
+        said = [
+            [set(stems_of(environment.reset(task, seed).instruction)) for seed in range(8)] for task in tasks
+        ]
+    return [*tasks, *(worded_name(set.intersection(*own)) for own in said)]
+
+
 def workers_for(suite: str, count: int, ray: str | None) -> Workers:
     from skillkit_runtime.learning.evaluation import open_suite
     from skillkit_runtime.learning.workers import Workers

@@ -15,13 +15,20 @@ from skillkit.storage import decode, write_private
 from skillkit_runtime.learning.held_out import refuse_overlap
 from skillkit_runtime.learning.rollouts import Arm, Speaker
 from skillkit_runtime.learning.workflows.entries import in_words
-from skillkit_runtime.models.adapters import LOCAL
+from skillkit_runtime.models.adapters import CHECKPOINTS, LOCAL
 
 MANIFEST, ADAPTER = "adapted.json", "adapter"
 
 
 def is_adapted(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
+
+
+def seal(folder: Path) -> None:
+    """The end of freezing, which is done again after a kill."""
+    for file in (folder / MANIFEST, *(folder / ADAPTER).glob("*")):
+        file.chmod(0o400)
+    shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
 
 
 class Adapted(BaseModel):
@@ -49,8 +56,7 @@ class Adapted(BaseModel):
         adapted._folder = out.resolve()
         adapted.digest = adapted._digest()
         write_private(out / MANIFEST, adapted.model_dump_json(indent=1).encode(), durable=True)
-        for file in (out / MANIFEST, *(out / ADAPTER).glob("*")):
-            file.chmod(0o400)
+        seal(out)
         return adapted
 
     @classmethod
@@ -74,7 +80,9 @@ class Adapted(BaseModel):
 
     def arm(self, bare: Arm, held_out: Collection[str] = ()) -> Arm:
         refuse_overlap(str(self._folder), self.practised, held_out)
-        return bare.model_copy(update={"model": self.speaker, "guidance": self.guidance})
+        same = bare.model and bare.model.name == self.model.name
+        speaker = self.speaker.at(bare.model.api_base if bare.model and same else None)
+        return bare.model_copy(update={"model": speaker, "guidance": self.guidance})
 
     def _digest(self) -> str:
         digest = hashlib.sha256(repr([[entry.lines for entry in self.context], self.practised]).encode())

@@ -5,6 +5,7 @@ from typing import Any
 
 from skillkit.errors import UsageError
 from skillkit_runtime.devices.base import ActionRefused, Environment, Task
+from skillkit_runtime.learning.evaluation import known_tasks
 from skillkit_runtime.learning.held_out import FIRST_HELD_OUT_SEED, is_held_out
 from skillkit_runtime.worlds.rebuilt.world import World
 
@@ -28,6 +29,10 @@ class Ground:
         if seed >= FIRST_HELD_OUT_SEED or is_held_out(task, self._held_out):
             raise UsageError(f"{task} with seed {seed} is held out, and cannot be practised.")
         return self._environment.reset(task, seed)
+
+    def check_held_out(self) -> None:
+        """With a slip in its name, a task would be practised after all."""
+        known_tasks(self._environment, list(self._held_out))
 
     def solvable(self, task: str, seed: int) -> bool:
         """Whether the world can set this task, and its own solution passes its checker from a fresh start."""

@@ -18,7 +18,7 @@ from skillkit.errors import SkillkitError, UsageError
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.devices.base import Environment
 from skillkit_runtime.learning.adaptation.curriculum import Exercise, Tried, guided_batch, static_batch
-from skillkit_runtime.learning.adaptation.frozen import Adapted, is_adapted
+from skillkit_runtime.learning.adaptation.frozen import Adapted, is_adapted, seal
 from skillkit_runtime.learning.adaptation.ground import Ground
 from skillkit_runtime.learning.adaptation.state import Round, Settings, State
 from skillkit_runtime.learning.evaluation import known_tasks, open_suite
@@ -69,14 +69,19 @@ def adapt(
             raise UsageError(
                 "Guided tasks are composed from a world's index. Give world:DIR, or leave out --guided."
             )
+        ground.check_held_out()
         if not (tasks := known_tasks(ground, settings.tasks)):
             raise UsageError("There is no task left to practise.")
         state = State.open(out, settings)
         if is_adapted(out):
-            progress(
-                f"{out} is frozen, so nothing more is practised. To go on from it, adapt into another folder."
-            )
+            seal(out)
+            if allowance.rounds > state.planned:
+                raise UsageError(
+                    f"{out} was frozen after {len(state.rounds)} rounds, and cannot change. Choose another folder."
+                )
+            progress(f"{out} is frozen already, so nothing more is practised.")
             return state
+        state.planned = allowance.rounds
         out.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             with FileLock(out / ".lock", blocking=False), Workers(opening, workers, ray) as pool:
@@ -105,9 +110,12 @@ class _Practice:
         except _Spent:
             self.progress("The budget is used up.")
         state.save(self.out)
+        if not state.rounds:
+            raise UsageError(
+                "The budget allows no round, so nothing is frozen. Raise it, and run this again."
+            )
         context = state.population.best().entries
         Adapted.freeze(self.out, state.settings.model, context, self._practised, self._checkpoint)
-        shutil.rmtree(self.out / CHECKPOINTS, ignore_errors=True)
 
     def _round(self, number: int) -> None:
         state, settings = self.state, self.state.settings
@@ -158,7 +166,7 @@ class _Practice:
         if (
             state.rollouts + len(variants) * each > allowed.rollouts
             or self._seconds >= allowed.seconds
-            or (state.usage.cost or 0) >= allowed.cost
+            or state.priced >= allowed.cost
         ):
             raise _Spent
         limits = Limits(attempts=1, steps=state.settings.steps)
@@ -180,7 +188,7 @@ class _Practice:
             )
         state.rollouts += len(rollouts)
         for outcome in (rollout.outcome for rollout in rollouts):
-            state.usage += Usage(calls=outcome.model_calls, input_tokens=outcome.tokens, cost=outcome.cost)
+            state.spend(Usage(calls=outcome.model_calls, input_tokens=outcome.tokens, cost=outcome.cost))
         return {
             variant.id: [one for one in rollouts[place * each : (place + 1) * each] if not one.outcome.fault]
             for place, variant in enumerate(variants)
@@ -192,7 +200,7 @@ class _Practice:
         outcomes = [rollout.outcome for rollouts in groups.values() for rollout in rollouts]
         evidence = [(load_trace(outcome.trace), float(outcome.succeeded)) for outcome in outcomes]
         proposal = propose(self._reflector, parent.entries, evidence, self.state.settings.retries)
-        self.state.usage += proposal.usage
+        self.state.spend(proposal.usage)
         if proposal.entries is not None:
             self.state.population.admit(parent, proposal.entries, number + 1, exercise.task)
         return proposal.reason

@@ -10,6 +10,7 @@ from skillkit.skill.formats import parse
 from skillkit.skill.workflow import Entry
 from skillkit.storage import decode, write_private
 from skillkit_runtime.learning.adaptation.curriculum import Exercise, Tried
+from skillkit_runtime.learning.folders import refuse_in_use
 from skillkit_runtime.learning.rollouts import Speaker
 from skillkit_runtime.learning.workflows.population import Population
 from skillkit_runtime.models.base import Usage
@@ -64,20 +65,30 @@ class State(BaseModel):
     rollouts: int = 0
     updates: int = 0
     usage: Usage = Usage()
+    priced: float = 0
+    """US dollars, of those calls whose price is known."""
     seconds: float = 0
+    planned: int = 0
+    """The rounds that were asked for."""
 
     @classmethod
     def open(cls, out: Path, settings: Settings) -> Self:
         if not (out / STATE).exists():
-            if out.is_file() or (
-                out.is_dir() and any(not file.name.startswith(".") for file in out.iterdir())
-            ):
-                raise UsageError(f"{out} is in use for something else. Choose a new or empty folder.")
+            refuse_in_use(out)
             return cls(settings=settings, population=Population.of(settings.source))
         state = parse(cls, str(out / STATE), decode((out / STATE).read_bytes()))
-        if changed := [name for name, value in settings if value != getattr(state.settings, name)]:
+        if not state.rollouts:  # As after a slip in the model's name.
+            return cls(settings=settings, population=Population.of(settings.source))
+        movable = {"model": {"api_base"}, "reflector": {"api_base"}}
+        then, now = (one.model_dump(exclude=movable) for one in (state.settings, settings))
+        if changed := [name for name in now if now[name] != then[name]]:
             raise UsageError(f"{out} holds an adaptation with another {changed[0]}. Choose another folder.")
+        state.settings = settings
         return state
+
+    def spend(self, usage: Usage) -> None:
+        self.usage += usage
+        self.priced += usage.cost or 0
 
     def save(self, out: Path) -> None:
         write_private(out / STATE, self.model_dump_json().encode(), durable=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from skillkit.ui.element import MASK
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.flows.acts import finger
 from skillkit_runtime.agent.moves import COORDINATE_SCALE, Move, outcome_of
@@ -15,6 +16,7 @@ from skillkit_runtime.agent.turns import JsonDialect, Situation, Turn
 from skillkit_runtime.learning.experience.items import Component, Item, Place, Source
 from skillkit_runtime.learning.experience.wording import DONE, Wording
 from skillkit_runtime.models.base import Message
+from skillkit_runtime.traces.masking import is_password, without_passwords
 from skillkit_runtime.traces.store import load_trace
 from skillkit_runtime.traces.trace import Step, Trace
 
@@ -63,7 +65,8 @@ def move_of(step: Step) -> Move:
 
 class Sampler:
     def __init__(self) -> None:
-        self._trace = lru_cache(64)(load_trace)
+        self._trace = lru_cache(64)(_masked_trace)
+        self._told = lru_cache(64)(self._telling)
 
     def samples(self, items: Sequence[Item]) -> list[Sample]:
         """One for each source step, and none twice."""
@@ -72,19 +75,15 @@ class Sampler:
             key=lambda pair: pair[1].at.record.trace,
         )
         found = (sample for item, source in sources for sample in self._of(item, source))
-        return list({_identity(sample): sample for sample in found}.values())
+        # A model that learned to type the mask would do so in place of a password.
+        return list({_identity(one): one for one in found if one.chosen.actions[0].text != MASK}.values())
 
     def step(self, component: Component, place: Place, thought: str = "") -> Sample:
         """The step as it was taken. Its thought is the model's own, or else the subgoal."""
         trace, record = self._trace(place.record.trace), place.record
         episode = trace.episodes[record.episode]
-        wording = Wording(trace, episode, for_this_task=True)
-        thoughts = [(step.by == "model" and step.note) or wording.step(step) for step in episode.steps]
-        history = [
-            line
-            for said, step in zip(thoughts, episode.steps[: place.position], strict=False)
-            for line in (f"note: {said}", outcome_of(step))
-        ]
+        told = self._told(record.trace, record.episode)
+        history = [line for said, outcome in told[: place.position] for line in (f"note: {said}", outcome)]
         step = None if place.deed.words == DONE else episode.steps[place.position]
         screen = step.screen if step else episode.end
         assert screen
@@ -93,10 +92,21 @@ class Sampler:
         values = trace.args if trace.skill else {}
         situation = Situation(trace.instruction, screen, values, trace.apps, history=history, picture=picture)
         move = move_of(step) if step else Move(do="done", text=episode.answer or "")
-        said = thoughts[place.position] if step else DONE
+        said = told[place.position][0] if step else DONE
         return Sample(
             component, situation, Turn(note=f"{thought}, so {said}" if thought else said, actions=[move])
         )
+
+    def _telling(self, folder: Path, number: int) -> list[tuple[str, str]]:
+        """Each step's thought and outcome."""
+        trace = self._trace(folder)
+        wording, steps = (
+            Wording(trace, trace.episodes[number], for_this_task=True),
+            trace.episodes[number].steps,
+        )
+        return [
+            ((step.by == "model" and step.note) or wording.step(step), outcome_of(step)) for step in steps
+        ]
 
     def _of(self, item: Item, source: Source) -> Iterator[Sample]:
         if item.component == "procedures":
@@ -136,6 +146,13 @@ class Sampler:
     def _wording(self, place: Place) -> Wording:
         trace: Trace = self._trace(place.record.trace)
         return Wording(trace, trace.episodes[place.record.episode])
+
+
+def _masked_trace(folder: Path) -> Trace:
+    """A recording holds passwords as they were typed. A suite's are made up."""
+    trace = load_trace(folder)
+    passwords = [step.action.text for step in trace.steps if is_password(step)]
+    return trace if trace.task else without_passwords(trace, passwords)
 
 
 def _picture(folder: Path, name: str, screen: Screen) -> bytes | None:

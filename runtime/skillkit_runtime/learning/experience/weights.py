@@ -13,6 +13,7 @@ from skillkit_runtime.agent.turns import JSON_DIALECTS
 from skillkit_runtime.learning.experience.items import Item
 from skillkit_runtime.learning.experience.records import Record
 from skillkit_runtime.learning.experience.samples import Sample, Sampler
+from skillkit_runtime.learning.folders import refuse_in_use
 from skillkit_runtime.learning.recipe import Recipe
 from skillkit_runtime.models.adapters import CARD, CHECKPOINTS, LOCAL, Card, base_of, card_for
 from skillkit_runtime.models.local import need_train_extra
@@ -46,8 +47,7 @@ def check_trainable(model: str, out: Path) -> None:
     need_train_extra("Training")
     if (out / CARD).exists():
         raise UsageError(f"{out} holds an adapter already. Choose another name.")
-    if out.is_file() or (any(out.glob("[!.]*")) and not (out / CHECKPOINTS).is_dir()):
-        raise UsageError(f"{out} is in use for something else. Choose a new or empty folder.")
+    refuse_in_use(out, CHECKPOINTS)
 
 
 def export(items: Sequence[Item], file: Path, model: str | None, recipe: Recipe) -> int:
@@ -64,6 +64,7 @@ def export(items: Sequence[Item], file: Path, model: str | None, recipe: Recipe)
             row[key] = [{"role": "assistant", "content": reply}]
         row |= {"images": [f"data:image/jpeg;base64,{b64encode(picture).decode()}"]} if picture else {}
         lines.append(json.dumps(row) + "\n")
+    file.parent.mkdir(parents=True, exist_ok=True)
     write_private(file, "".join(lines).encode())
     return len(lines)
 
