@@ -68,7 +68,9 @@ def write_demonstrations(folder, size):
     """Their folders. Copies of the first stand for the earlier runs."""
     phone, folders = DemoPhone(), [folder / str(seed) for seed in range(size.demonstrations)]
     for seed, place in enumerate(folders):
-        TraceWriter(demonstrate(phone, "send-email", phone.reset("send-email", seed)), place).save()
+        trace = demonstrate(phone, "send-email", phone.reset("send-email", seed))
+        trace.status, trace.episodes[0].succeeded = "succeeded", True
+        TraceWriter(trace, place).save()
     for _ in range(size.runs):
         shutil.copytree(folders[0], home("traces") / Trace().id)
     return folders

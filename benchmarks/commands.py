@@ -28,6 +28,9 @@ from benchmarks.command_inputs import Size, edit, git, grow_history, write_demon
 from skillkit import Library, Locator, Screen
 from skillkit_runtime.interfaces.api import Agent
 from skillkit_runtime.interfaces.cli import app
+from skillkit_runtime.learning.briefing import ExperienceNotes
+from skillkit_runtime.models.adapters import set_default
+from skillkit_runtime.traces.store import load_trace
 from tests.screens import rows, screen
 
 SKILLKIT = str(Path(sys.executable).with_name("skillkit"))
@@ -153,6 +156,23 @@ def worlds(bench, demonstrations):
     bench.command("test", "send-email", "--world", "../world")
 
 
+def learning(bench, demonstrations):
+    def first_notes():
+        trace = load_trace(demonstrations[0])
+        assert ExperienceNotes("any").text(trace.instruction, trace.steps[1].screen, trace.steps[:1])
+
+    bench.call("notes for a first turn, uncached", first_notes, 1)
+    bench.call("notes for a first turn", first_notes)
+    bench.command("experience", times=3)
+    Path("../cells.csv").write_text("recurrence,conditionality,gain,low,high\n.5,.1,4,1,7\n.1,.6,-3,-6,-1\n")
+    bench.command("experience fit", "../cells.csv")
+    bench.command("train, export only", "--all-traces", "--route", "weights", "--export", "../samples.jsonl")
+    few = "--tasks", "send-email", "--seeds", len(demonstrations)
+    bench.command("eval, one arm", "demo", "--arms", "skills", *few)
+    set_default("base", Path("adapter"))
+    bench.command("demote", "local:base")
+
+
 def python_api(bench, size):
     dump = screen(rows(*([f"Name {n}", "Hello", "9:30"] for n in range(size.skills // 2)))).to_xml()
     shown = Screen.from_xml(dump)
@@ -214,6 +234,7 @@ def measure(folder, size):
     writing(bench)
     running(bench, demonstrations)
     worlds(bench, demonstrations)
+    learning(bench, demonstrations)
     python_api(bench, size)
     mcp(bench)
     return {name: statistics.median(samples) for name, samples in bench.samples.items()}
