@@ -34,7 +34,7 @@ from skillkit_runtime.worlds.rebuilt.build import build
 
 REFLECTOR = Speaker(name="local:HuggingFaceTB/SmolLM2-360M-Instruct")
 CATEGORY_PAGES = ["social-media", "search-engine"]
-ROLLOUTS, STEPS, RATE = 160, 5, 3e-4
+STEPS = 5
 say = partial(print, flush=True)
 
 
@@ -49,7 +49,7 @@ def world_of(folder):
 
 
 def source_workflows(folder):
-    """Written by the reflector from the source pool's social-media and search traces."""
+    """Written by the reflector from the source pool's social-media and search traces, if it can."""
     library = Library(folder / "library")
     if not (folder / "synthesised").exists():
         traces = (load_trace(path) for path in sorted((folder.parent / "source-pool").iterdir()))
@@ -73,28 +73,30 @@ def main(folder, *names):
     out, model = folder / "adaptation", Speaker(name=wider_source_adapter(folder))
     suite, source = world_of(out / "world"), source_workflows(out)
     base = Arm(model=model, limits=Limits(attempts=1, steps=STEPS))
-    settings = partial(Settings, suite=suite, model=model, steps=STEPS, rate=RATE, retries=1)
+    settings = partial(Settings, suite=suite, model=model, steps=STEPS)
+    joint = settings(reflector=REFLECTOR, policy=True, source=source)
+    # The paper's 160 rollouts. Without the context channel a round has one group of four, and not two.
     adaptations = {
-        "policy only": settings(reflector=None, policy=True),
-        "context only": settings(reflector=REFLECTOR, policy=False, source=source),
-        "joint": settings(reflector=REFLECTOR, policy=True, source=source),
-        "policy only, guided tasks": settings(reflector=None, policy=True, guided=True),
+        "policy only": (settings(reflector=None, policy=True), Allowance(40, 160)),
+        "context only": (settings(reflector=REFLECTOR, policy=False, source=source), Allowance(20, 160)),
+        "joint": (joint, Allowance(20, 160)),
+        "joint, 60 rounds": (joint, Allowance(60)),
+        "guided": (settings(reflector=None, policy=True, guided=True), Allowance(40, 160)),
     }
     arms = {"base": base, "static context": base.model_copy(update={"guidance": in_words(source)})}
     for name in (name for name in adaptations if name in names or not names):
-        place = out / "-".join(name.replace(",", "").split())
-        # Without the context channel a round has one group, so it gets twice the rounds for the same rollouts.
-        rounds = ROLLOUTS // (8 if adaptations[name].reflector else 4)
-        state = adapt(adaptations[name], place, Allowance(rounds, ROLLOUTS), progress=say)
+        place, (chosen, allowance) = out / "-".join(name.replace(",", "").split()), adaptations[name]
+        state = adapt(chosen, place, allowance, progress=say)
         say(
-            f"{name}: {state.updates} updates, {len(state.population.variants)} variants; a signal from {signal(state)}"
+            f"{name}: {state.updates} updates, {len(state.population.variants)} variants, {state.seconds:.0f} s"
         )
-        arms[name] = Adapted.load(place).arm(base)
+        say(f"{name}: a signal from {signal(state)}")
+        arms |= {} if name == "guided" else {name: Adapted.load(place).arm(base)}
     with closing(open_suite(suite)) as world, Workers(partial(open_suite, suite)) as workers:
         instances = [(task, seed) for task in world.tasks() for seed in JUDGED_SEEDS]
         simulated = compare(workers, suite, arms, instances, out, progress=say).arms
     say(f"In the world\n{table(simulated)}")
-    arms = {name: arm for name, arm in arms.items() if name in ("base", "policy only", "joint")}
+    arms = {name: arm for name, arm in arms.items() if name in ("base", "joint, 60 rounds")}
     with Workers(MiniWoB) as workers:
         real = compare(
             workers, "miniwob", arms, [(TARGET_PAGE, seed) for seed in REAL_SEEDS], out, progress=say
