@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from skillkit import Screen
 from skillkit_runtime.agent.moves import Move
-from skillkit_runtime.agent.prompting import picture_for_model
+from skillkit_runtime.agent.pictures import picture_for_model
 from skillkit_runtime.agent.turns import SHORT, Situation, Turn
 from skillkit_runtime.learning.experience.samples import Sample
 from skillkit_runtime.learning.recipe import Recipe

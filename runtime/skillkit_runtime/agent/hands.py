@@ -14,7 +14,7 @@ from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.driver import Driver, Mark
 from skillkit_runtime.agent.gestures import FINGER, drawn, scroll_at
 from skillkit_runtime.agent.moves import COORDINATE_SCALE, MIDDLE, SKILL_TOOLS, Move, Stroke, outcome_of
-from skillkit_runtime.agent.prompting import display_size, picture_for_model
+from skillkit_runtime.agent.pictures import display_size, picture_for_model
 from skillkit_runtime.agent.sight import control_at, is_opaque
 from skillkit_runtime.agent.words import says
 from skillkit_runtime.devices.android.gestures import Point

@@ -9,6 +9,9 @@ from skillkit.slots import Values
 from skillkit.ui.action import Action
 from skillkit.ui.screen import Screen
 
+THEN = "+"
+"""Joins the names of tasks into the name of their composition, where an environment has such."""
+
 
 class ActionRefused(SkillkitError):
     """The action did not take effect, and the device is still usable."""

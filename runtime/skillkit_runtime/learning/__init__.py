@@ -1,1 +1,1 @@
-"""Evaluation."""
+"""Evaluation, experience, training and practice."""

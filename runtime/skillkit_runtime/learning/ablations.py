@@ -6,21 +6,17 @@ from dataclasses import dataclass
 from skillkit_runtime.agent.critic import Critique
 from skillkit_runtime.agent.moves import Move
 from skillkit_runtime.agent.turns import Dialect, Situation, Turn
-from skillkit_runtime.models.base import Choices, Message, Model, Reply, Usage
+from skillkit_runtime.models.base import Choices, Message, Model, Reply, Usage, Wrapper
 
 _EDITS = ("write", "append", "create_failure")
 
 
-class Leaky:
+class Leaky(Wrapper):
     """No isolation: the critic goes on from the executor's last turn, with its skill and its reasoning."""
 
     def __init__(self, model: Model) -> None:
-        self._model, self.name = model, model.name
+        super().__init__(model)
         self._acting: list[Message] = []
-
-    @property
-    def vision(self) -> bool:
-        return self._model.vision
 
     def ask(
         self, messages: Sequence[Message], reply: type[Reply], choices: Choices | None = None

@@ -10,7 +10,7 @@ from skillkit.errors import SkillkitError, UsageError
 from skillkit_runtime.agent.attempt import Checker
 from skillkit_runtime.agent.loop import run_task
 from skillkit_runtime.agent.run import Setup
-from skillkit_runtime.devices.base import Environment, Verdict
+from skillkit_runtime.devices.base import THEN, Environment, Verdict
 
 
 class Outcome(BaseModel):
@@ -112,7 +112,7 @@ def episode(environment: Environment, setup: Setup, task: str, seed: int) -> Out
     )
 
 
-def counted_episode(environment: Environment, setup: Setup, task: str, seed: int) -> Outcome:
+def _counted_episode(environment: Environment, setup: Setup, task: str, seed: int) -> Outcome:
     """One in which the device or the model's server failed says nothing, and is tried once more."""
     for _ in range(2):
         if not (outcome := episode(environment, setup, task, seed)).fault:
@@ -122,7 +122,7 @@ def counted_episode(environment: Environment, setup: Setup, task: str, seed: int
 
 def known_tasks(environment: Environment, tasks: Sequence[str]) -> list[str]:
     """All of the environment's if none is named. A world also takes several joined by +."""
-    if unknown := [part for task in tasks for part in task.split("+") if part not in environment.tasks()]:
+    if unknown := [part for task in tasks for part in task.split(THEN) if part not in environment.tasks()]:
         raise UsageError(f"There is no task named {unknown[0]}. There are: {', '.join(environment.tasks())}.")
     return list(dict.fromkeys(tasks or environment.tasks()))
 
@@ -131,6 +131,4 @@ def evaluate(
     environment: Environment, setup: Setup, tasks: Sequence[str], seeds: Sequence[int]
 ) -> Iterator[Outcome]:
     """One episode after the other on the same library, which keeps what each of them teaches it."""
-    return (
-        episode(environment, setup, task, seed) for task in known_tasks(environment, tasks) for seed in seeds
-    )
+    return (_counted_episode(environment, setup, task, seed) for task in tasks for seed in seeds)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 
 from skillkit.errors import UsageError
+from skillkit_runtime.devices.base import THEN
 
 FIRST_HELD_OUT_SEED = 1000
 """Practice and collection stay below it, and evaluation begins at it."""
@@ -15,7 +16,7 @@ def instance_name(task: str, seed: int | None) -> str:
 
 def is_held_out(instance: str, held_out: Collection[str]) -> bool:
     """`held_out` names tasks and instances. A composition holds each of its parts."""
-    return instance in held_out or any(part in held_out for part in instance.partition("@")[0].split("+"))
+    return instance in held_out or any(part in held_out for part in instance.partition("@")[0].split(THEN))
 
 
 def worded_name(stems: Iterable[str]) -> str:

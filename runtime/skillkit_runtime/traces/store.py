@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -78,6 +79,15 @@ def find_trace(name: str | Path) -> Path:
         if (folder / TRACE).is_file() or (folder / RECORDING).is_file():
             return folder
     raise UsageError(f"{name} is neither a run's name nor a folder that holds {TRACE} or {RECORDING}.")
+
+
+def find_traces(names: Iterable[str | Path]) -> list[Path]:
+    """Each once. A folder that is no trace itself stands for those within it."""
+    found: list[Path] = []
+    for name in names:
+        inside = sorted(file.parent for marker in (TRACE, RECORDING) for file in Path(name).rglob(marker))
+        found += inside or [find_trace(name)]
+    return list(dict.fromkeys(folder.resolve() for folder in found))
 
 
 def load_trace(name: str | Path) -> Trace:

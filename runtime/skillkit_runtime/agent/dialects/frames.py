@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from io import BytesIO
 
 from skillkit_runtime.agent.moves import COORDINATE_SCALE
-from skillkit_runtime.agent.prompting import as_jpeg
+from skillkit_runtime.agent.pictures import as_jpeg
 
 _PATCH = 28
 # Outside these areas a server may resize the picture again, and the model would answer in that one's pixels.

@@ -100,6 +100,9 @@ def adapt(
         "updates": state.updates,
         "best": state.population.best().id,
         "curve": [sum(one.rewards) / len(one.rewards) for one in state.rounds],
+        "groups_with_signal": sum(
+            group.gives_signal for one in state.rounds for group in one.groups.values()
+        ),
         "tokens": state.usage.tokens,
         "cost": state.usage.cost,
         "out": out,

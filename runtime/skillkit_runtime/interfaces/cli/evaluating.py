@@ -30,7 +30,7 @@ commands = typer.Typer()
 
 
 @commands.command("eval")
-def evaluate(
+def evaluate_suite(
     suite: suites.Suite,
     tasks: suites.Tasks = "",
     seeds: suites.Seeds = 5,
@@ -80,7 +80,8 @@ def evaluate(
     if arms and model and (bare := without_default(model)) != model:
         note(f"The arms run without the default adapter. To compare it, add the arm default={model}.")
         model = bare
-    instances = suites.instances_of(suite, tasks, range(first_seed, first_seed + seeds), held_out)
+    chosen_seeds = range(first_seed, first_seed + seeds)
+    instances = suites.instances_of(suite, tasks, chosen_seeds, held_out)
     left_out = (*suites.held_out_names(suite, listed(held_out)), *(instance_name(*one) for one in instances))
     known = Arms(
         Speaker(name=model, api_base=api_base, vision=vision, dialect=dialect) if model else None,
@@ -94,7 +95,7 @@ def evaluate(
         progress=note,
     )
     if not (arms or out or ray or workers > 1):
-        return _on_the_library(suite, known, instances, as_json)
+        return _on_the_library(suite, known, list(dict(instances)), chosen_seeds, as_json)
     named = known.named(listed(arms) or ["skills"])
     with suites.workers_for(suite, workers, ray) as pool:
         result = compare(pool, suites.placed(suite), named, instances, known.out, listed(held_out), note)
@@ -115,7 +116,7 @@ def _report(result: Comparison, out: Path, as_json: bool) -> None:
     report(total.model_dump() | result.model_dump() | {"out": out}, text, as_json=as_json)
 
 
-def _on_the_library(suite: str, given: Arms, instances: list[tuple[str, int]], as_json: bool) -> None:
+def _on_the_library(suite: str, given: Arms, tasks: list[str], seeds: range, as_json: bool) -> None:
     """As `run` would, one episode after the other, so that the library keeps what each teaches it."""
     from contextlib import closing
 
@@ -123,7 +124,7 @@ def _on_the_library(suite: str, given: Arms, instances: list[tuple[str, int]], a
     from skillkit_runtime.agent.run import Setup
     from skillkit_runtime.agent.turns import JSON
     from skillkit_runtime.learning.briefing import briefing_for
-    from skillkit_runtime.learning.evaluation import Tally, counted_episode, open_suite
+    from skillkit_runtime.learning.evaluation import Tally, evaluate, open_suite
     from skillkit_runtime.worlds.rebuilt.gate import Gate
 
     skills = Library.locate(given.library)
@@ -139,8 +140,8 @@ def _on_the_library(suite: str, given: Arms, instances: list[tuple[str, int]], a
             briefing=briefing_for(skills, model, dialect, given.pool.places, given.pool.left_out),
             traces=given.out / "traces",
         )
-        outcomes = [counted_episode(environment, setup, *instance) for instance in instances]
-    by_task = {task: Tally.of([o for o in outcomes if o.task == task]) for task in dict(instances)}
+        outcomes = list(evaluate(environment, setup, tasks, seeds))
+    by_task = {task: Tally.of([o for o in outcomes if o.task == task]) for task in tasks}
     total = Tally.of(outcomes)
     rows = [f"{'task':<28} succeeded  wrong  model calls  seconds"]
     for name, t in {**by_task, "all": total}.items():

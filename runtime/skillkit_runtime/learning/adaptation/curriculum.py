@@ -6,8 +6,8 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
+from skillkit_runtime.devices.base import THEN
 from skillkit_runtime.learning.held_out import FIRST_HELD_OUT_SEED
-from skillkit_runtime.worlds.rebuilt.tasks import THEN
 
 BATCH = 4
 CANDIDATES = 3 * BATCH

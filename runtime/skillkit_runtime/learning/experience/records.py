@@ -20,8 +20,7 @@ from skillkit_runtime.agent.safety.risk import is_irreversible
 from skillkit_runtime.agent.sight import is_opaque
 from skillkit_runtime.learning.experience.wording import DONE, Wording, signature, trail
 from skillkit_runtime.learning.held_out import instance_name, is_held_out, resembles_held_out
-from skillkit_runtime.traces.recording import RECORDING
-from skillkit_runtime.traces.store import TRACE, find_trace, load_trace, trace_folders
+from skillkit_runtime.traces.store import TRACE, find_traces, load_trace, trace_folders
 from skillkit_runtime.traces.trace import Episode, Step, Trace
 
 _CACHE = "experience.json"
@@ -184,11 +183,7 @@ def _without_repeats(folders: Sequence[Path]) -> list[Path]:
 
 def pool_folders(places: Iterable[Path]) -> list[Path]:
     """Of traces, recordings, or folders of them. With no place, of the user's own runs."""
-    folders = list[Path]()
-    for place in places:
-        inside = sorted(path.parent for name in (TRACE, RECORDING) for path in place.rglob(name))
-        folders += [folder.resolve() for folder in inside or [find_trace(place)]]
-    return _without_repeats(folders or trace_folders())
+    return _without_repeats(find_traces(places) or trace_folders())
 
 
 def read_pool(places: Sequence[Path] = (), held_out: Collection[str] = ()) -> list[Record]:

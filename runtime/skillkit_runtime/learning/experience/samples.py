@@ -10,13 +10,14 @@ from skillkit.ui.element import MASK
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.flows.acts import finger
 from skillkit_runtime.agent.moves import COORDINATE_SCALE, Move, outcome_of
-from skillkit_runtime.agent.prompting import picture_for_model
+from skillkit_runtime.agent.pictures import picture_for_model
 from skillkit_runtime.agent.safety.barred import barred_apps
 from skillkit_runtime.agent.turns import JsonDialect, Situation, Turn
 from skillkit_runtime.learning.experience.items import Component, Item, Place, Source
 from skillkit_runtime.learning.experience.wording import DONE, Wording
 from skillkit_runtime.models.base import Message
 from skillkit_runtime.traces.masking import is_password, without_passwords
+from skillkit_runtime.traces.recording import file_in
 from skillkit_runtime.traces.store import load_trace
 from skillkit_runtime.traces.trace import Step, Trace
 
@@ -156,10 +157,8 @@ def _masked_trace(folder: Path) -> Trace:
 
 
 def _picture(folder: Path, name: str, screen: Screen) -> bytes | None:
-    path = (folder / name).resolve()
-    if not (path.is_relative_to(folder.resolve()) and path.is_file()):
-        return None
-    return picture_for_model(path.read_bytes(), screen, barred_apps())
+    path = file_in(folder, name)
+    return picture_for_model(path.read_bytes(), screen, barred_apps()) if path else None
 
 
 def _identity(sample: Sample) -> tuple[object, ...]:

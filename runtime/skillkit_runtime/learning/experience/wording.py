@@ -83,7 +83,7 @@ class Wording:
             self._weigh(screen, element)
         elif name and ":id/" not in element.resource_id:  # Only these are fixed when an app is built.
             self.doubtful.add(f"#{element.id}")
-        around = [text for e in row.walk() for text in e.own_texts] if row and not is_row else []
+        around = row.all_texts if row and not is_row else []
         beside = self._asked(text for text in around if not self._own(text))
         return (name or f"another {'item' if row else element.role}") + (beside and f" beside {beside}")
 

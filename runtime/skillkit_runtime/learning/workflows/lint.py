@@ -78,7 +78,7 @@ def _names_app(name: str, line: str, *, used: bool) -> bool:
 def _values(trace: Trace) -> Iterator[str]:
     """What belongs to this instance of the task, whether or not the run knew it as an argument."""
     for value in trace.args.values():
-        yield from map(str, value) if isinstance(value, list) else [slots.as_text(value)]
+        yield from slots.texts_of(value)
     yield from (found[1] or found[2] for found in _QUOTED.finditer(trace.instruction))
     for word in WORD.finditer(trace.instruction):
         named = _as_a_name(trace.instruction[: word.start()], word[0])

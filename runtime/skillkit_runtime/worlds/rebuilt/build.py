@@ -1,13 +1,11 @@
 """Select, reconcile, verify, repair: from traces to a validated app model."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from pathlib import Path
 
 from skillkit.errors import UsageError
 from skillkit.ui.screen import Screen
 from skillkit_runtime.agent.naming import app_label, unused_name
-from skillkit_runtime.traces.recording import RECORDING
-from skillkit_runtime.traces.store import TRACE, find_trace, load_trace
+from skillkit_runtime.traces.store import find_traces, load_trace
 from skillkit_runtime.traces.trace import Episode, Step, Trace
 from skillkit_runtime.worlds.rebuilt.evidence import launch_of, pages_of, sightings
 from skillkit_runtime.worlds.rebuilt.kernel import Kernel
@@ -20,12 +18,7 @@ REPAIR_ROUNDS = 3
 
 
 def load_traces(names: Sequence[str]) -> list[Trace]:
-    """A folder that is no trace itself stands for those within it."""
-    found: list[Path] = []
-    for name in names:
-        inside = sorted(file.parent for marker in (TRACE, RECORDING) for file in Path(name).rglob(marker))
-        found += inside or [find_trace(name)]
-    return [load_trace(folder) for folder in dict.fromkeys(folder.resolve() for folder in found)]
+    return [load_trace(folder) for folder in find_traces(names)]
 
 
 def select(episodes: Mapping[str, Episode]) -> set[str]:

@@ -9,7 +9,7 @@ from skillkit import slots
 from skillkit.slots import Value, Values
 from skillkit.ui.action import Action
 from skillkit_runtime.agent.naming import slug
-from skillkit_runtime.devices.base import ActionRefused
+from skillkit_runtime.devices.base import THEN, ActionRefused
 from skillkit_runtime.traces.trace import Step
 from skillkit_runtime.worlds.rebuilt.arguments import Argument, arguments_of
 from skillkit_runtime.worlds.rebuilt.effects import Unsupported
@@ -23,8 +23,6 @@ from skillkit_runtime.worlds.rebuilt.verify import aimed
 Part = tuple[Workflow, Values]
 """A workflow, and new values for some of its arguments."""
 
-THEN = "+"
-"""Joins the names of operations into the name of their composition."""
 _TRIES = 8
 
 
