@@ -14,7 +14,7 @@ from random import Random
 
 from pydantic import BaseModel
 
-from skillkit import Screen
+from benchmarks.source_adapter import WORDS
 from skillkit_runtime.agent.moves import Move
 from skillkit_runtime.agent.pictures import picture_for_model
 from skillkit_runtime.agent.turns import SHORT, Situation, Turn
@@ -23,23 +23,24 @@ from skillkit_runtime.learning.recipe import Recipe
 from skillkit_runtime.models.adapters import CARD
 from skillkit_runtime.models.loading import load_model
 from skillkit_runtime.traces.store import load_trace
+from tests.screens import button, screen
 
 BACKBONE = "local:HuggingFaceTB/SmolVLM-256M-Instruct"
-RECIPE = Recipe(epochs=1, rate=1e-3, batch=4, dialect="short")
-WITHOUT_PICTURE, JUDGED = 800, 40
+RECIPE = Recipe(epochs=1, rate=1.5e-3, batch=6, dialect="short")
+DRILLS, JUDGED = 1400, 40
 LONGEST_SCREEN = 600
 
 
-def requests(screen, picture=None):
-    labels = [element.label for element in screen.numbered]
-    if len(screen.describe()) > LONGEST_SCREEN or len(labels) < 4:
+def requests(shown, picture=None):
+    labels = [element.label for element in shown.numbered]
+    if len(shown.describe()) > LONGEST_SCREEN or len(labels) < 4:
         return
-    for number, element in enumerate(screen.numbered, 1):
+    for number, element in enumerate(shown.numbered, 1):
         if element.tappable and element.label and labels.count(element.label) == 1:
-            now = Situation(f'Tap "{element.label}"', screen, picture=picture)
+            now = Situation(f'Tap "{element.label}"', shown, picture=picture)
             yield (
-                (screen.package, element.label, number),
-                Sample("locators", now, Turn(actions=[Move(do="tap", on=number)])),
+                (shown.package, element.label, number),
+                Sample("locators", now, Turn(note=element.label, actions=[Move(do="tap", on=number)])),
             )
 
 
@@ -61,19 +62,13 @@ def samples(data, *, held_out):
 
 
 def training_samples(data):
-    """Screenshots are few and slow, so most samples are other real screens that have none."""
-    held_out = {sample.situation.screen.package for sample in samples(data, held_out=True)}
-    dumps = sorted(
-        path for folder in ("dumps", "recordings/droidtask") for path in (data / folder).rglob("*.xml")
-    )
-    screens = (Screen.from_xml(path.read_bytes()) for path in dumps)
-    others = (
-        one
-        for screen in screens
-        if screen.package not in held_out and "calc" not in screen.package
-        for one in requests(screen)
-    )
-    return samples(data, held_out=False) + shuffled(others, WITHOUT_PICTURE)
+    """A hundred screenshots are too few to learn that a number goes with the label beside it. So most samples are
+    quick drills with no picture: the training apps' labels in made-up lists."""
+    rng, real = Random(0), samples(data, held_out=False)
+    shown = {e.label for sample in real for e in sample.situation.screen.numbered}
+    labels = sorted({label for label in shown if 0 < len(label) < 16} | {word.title() for word in WORDS})
+    lists = (rng.sample(labels, rng.choice([4, 4, 5, 6, 8, 12, 18])) for _ in range(DRILLS))
+    return real + [rng.choice(list(requests(screen(*map(button, one)))))[1] for one in lists]
 
 
 def judge(data, name):
