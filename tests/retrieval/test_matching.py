@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from skillkit import slots
 from skillkit.errors import UsageError
+from tests.properties.strategies import seeded
 
 NAME, SHAPE, TIME, PROSE = ["Paula"], ["Xxxxx"], ["0:00"], ["I am on my way"]
 LIST = {"type": "array", "items": {"type": "string"}, "examples": [["0Xx", "xx"]]}
@@ -177,7 +178,8 @@ def test_many_slots_and_a_long_instruction_end_in_no_match(match, index):
 
 
 @settings(max_examples=150, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.text(st.characters(exclude_characters='"'), min_size=1))
+@seeded
+@given(st.text(st.characters(codec="utf-8", exclude_characters='"'), min_size=1))
 def test_any_quoted_text_comes_through_unchanged(match, index, text):
     assert match("Type {x} here", NAME, f'Type "{text}" here').args == {"x": text}
     assert index.search(f"Type {text} here").candidates[0].id == "skill"
