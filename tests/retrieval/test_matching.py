@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from skillkit import slots
@@ -177,7 +177,6 @@ def test_many_slots_and_a_long_instruction_end_in_no_match(match, index):
         index.search("x" * 4001)
 
 
-@settings(max_examples=150, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @seeded
 @given(st.text(st.characters(codec="utf-8", exclude_characters='"'), min_size=1))
 def test_any_quoted_text_comes_through_unchanged(match, index, text):
