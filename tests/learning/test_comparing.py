@@ -96,7 +96,7 @@ def test_in_rollout_edits(name, edited, tmp_path):
 
 @pytest.mark.parametrize(
     ("names", "complaint"),
-    [(["best"], "no arm best"), (["context"], "needs --model"), (["skills"] * 2, "same name")],
+    [(["best"], "no arm best"), (["no-flows"], "needs --model"), (["skills"] * 2, "same name")],
 )
 def test_wrong_arms(names, complaint, tmp_path):
     with pytest.raises(UsageError, match=complaint):

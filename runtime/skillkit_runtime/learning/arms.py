@@ -66,7 +66,7 @@ class Arms:
 
     def _arm(self, name: str) -> Arm:
         bare = Arm(model=self.model, limits=replace(self.limits, attempts=1))
-        if name in _WITH_SKILLS:
+        if name in _WITH_SKILLS and (self.model or name == "skills"):
             library = {"library": self.library, "starters": self.starters, "limits": self.limits}
             return bare.model_copy(update=library | _WITH_SKILLS[name])
         if given := name.partition("=")[2]:
