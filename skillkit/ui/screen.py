@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from skillkit.digest import digest
 from skillkit.ui.description import describe, listed
 from skillkit.ui.element import Bounds, Element
 from skillkit.ui.rows import Rows
@@ -19,10 +19,6 @@ if TYPE_CHECKING:
 SYSTEM_UI = "com.android.systemui"
 _BAND = 256  # Pixels.
 _KEYBOARD = re.compile(r"inputmethod|honeyboard|swiftkey|keyboard|\.ime\b|baidu\.input|\.wetype")
-
-
-def _digest(value: object) -> str:
-    return hashlib.blake2b(repr(value).encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _painted(element: Element) -> Iterator[Element]:
@@ -120,7 +116,7 @@ class Screen:
     @cached_property
     def state(self) -> str:
         """Equal for two screens that show the same things in the same places."""
-        return _digest(
+        return digest(
             [
                 (
                     e.class_name,
@@ -146,7 +142,7 @@ class Screen:
     @cached_property
     def page(self) -> str:
         """Equal for two screens that are the same page of an app, whatever data they show."""
-        return _digest((self.package, sorted(self.frame)))
+        return digest((self.package, sorted(self.frame)))
 
     @property
     def focused_field(self) -> Element | None:

@@ -1,12 +1,12 @@
 """The arms that `skillkit eval` knows by name. Those with an adapter train it first."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from skillkit.digest import digest
 from skillkit.errors import UsageError
 from skillkit_runtime.agent.limits import Limits
 from skillkit_runtime.agent.run import Method
@@ -110,7 +110,7 @@ class Arms:
             name == "shuffled",
             sorted((item.id, sorted(source.at.record.trace for source in item.sources)) for item in items),
         )
-        folder = self.out / "adapters" / hashlib.blake2b(repr(data).encode(), digest_size=6).hexdigest()
+        folder = self.out / "adapters" / digest(data, 6)
         if not (folder / CARD).exists():
             train_items(
                 model.name,

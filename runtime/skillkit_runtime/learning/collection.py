@@ -1,9 +1,9 @@
 """A model gathers experience of its own in an environment."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from skillkit.digest import digest
 from skillkit.errors import SkillkitError
 from skillkit.storage import home, write_private
 from skillkit_runtime.learning.evaluation import suite_stamp
@@ -28,8 +28,7 @@ def collect(
     stamp = suite_stamp(suite), arm, arm.model and arm.model.stamp
 
     def place(task: str, seed: int, draw: int) -> Path:
-        name = repr((stamp, instance_name(task, seed), draw)).encode(errors="replace")
-        return home("collected") / hashlib.blake2b(name, digest_size=8).hexdigest()
+        return home("collected") / digest((stamp, instance_name(task, seed), draw))
 
     jobs = [
         Job(arm=arm, task=task, seed=seed, draw=draw, traces=place(task, seed, draw))

@@ -1,6 +1,5 @@
 """Arms on the same seeded instances: a record that survives a kill, and paired bootstrap intervals."""
 
-import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
@@ -8,6 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel
 
+from skillkit.digest import digest
 from skillkit.errors import SkillkitError
 from skillkit.library.layout import skill_folders
 from skillkit.library.library import Library
@@ -91,8 +91,7 @@ def _outcomes(
 ) -> list[Outcome]:
     (out / "episodes").mkdir(mode=0o700, parents=True, exist_ok=True)
     stamp = suite_stamp(suite), _stamp(arm)
-    names = (repr((stamp, instance)).encode(errors="replace") for instance in instances)
-    files = [out / "episodes" / f"{hashlib.blake2b(name, digest_size=12).hexdigest()}.json" for name in names]
+    files = [out / "episodes" / f"{digest((stamp, instance), 12)}.json" for instance in instances]
     for _ in ("run", "once more after a fault"):
         left = [number for number, file in enumerate(files) if not file.exists()]
         jobs = [Job(arm=arm, task=instances[n][0], seed=instances[n][1], traces=out / "traces") for n in left]

@@ -1,6 +1,5 @@
 """LoRA training with PEFT and TRL: supervised samples first, then preference pairs."""
 
-import hashlib
 import json
 import shutil
 from collections import Counter
@@ -15,6 +14,7 @@ import transformers
 import trl
 from datasets import Dataset, disable_progress_bars
 
+from skillkit.digest import digest
 from skillkit.errors import UsageError
 from skillkit_runtime.agent.turns import JSON_DIALECTS
 from skillkit_runtime.learning.experience.samples import Sample
@@ -64,8 +64,8 @@ def train(
         network.add_adapter(recipe.rank, recipe.alpha)
     prompts = [sample.messages(JSON_DIALECTS[dialect], vision=network.vision) for sample in samples]
     # Checkpoints of other data or settings must not be resumed.
-    data = repr((base, parent, recipe, prompts, [sample.replies for sample in samples]))
-    work = out / CHECKPOINTS / hashlib.blake2b(data.encode(errors="replace"), digest_size=8).hexdigest()
+    data = (base, parent, recipe, prompts, [sample.replies for sample in samples])
+    work = out / CHECKPOINTS / digest(data)
     out.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def batch(rows: list[dict[str, Any]]) -> Inputs:

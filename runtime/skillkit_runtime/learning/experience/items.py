@@ -1,11 +1,11 @@
 """From the episodes of a pool to items of the four components."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
+from skillkit.digest import digest
 from skillkit_runtime.learning.experience.records import Deed, Record
 from skillkit_runtime.learning.experience.wording import DONE
 
@@ -42,7 +42,7 @@ class Item:
 
     @property
     def id(self) -> str:
-        return hashlib.blake2b(repr((self.component, self.app, self.key)).encode(), digest_size=6).hexdigest()
+        return digest((self.component, self.app, self.key), 6)
 
     def note(self, source: Source) -> str:
         deed = source.at.deed
